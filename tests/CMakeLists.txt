@@ -1,0 +1,8 @@
+foreach(folder collectives hls sim runtime tools end_to_end)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+if(TUTTI_RTL AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lower/CMakeLists.txt)
+  add_subdirectory(lower)
+endif()
