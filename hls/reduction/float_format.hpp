@@ -1,0 +1,33 @@
+// The IEEE 754 binary formats, as bit patterns at the low end of a uint64_t.
+#pragma once
+
+#include <cstdint>
+
+#include "hls/primitives/uint.hpp"
+
+namespace tutti {
+namespace hls {
+
+template <int ExponentBits, int FractionBits>
+struct FloatFormat {
+  static constexpr int kFractionBits = FractionBits;
+  static constexpr int kSignPosition = ExponentBits + FractionBits;
+  static constexpr uint32_t kSpecialExponent = (1U << ExponentBits) - 1;
+  static constexpr uint64_t kInfinity = uint64_t{kSpecialExponent} << FractionBits;
+  // The only NaN that a reduction gives: positive, quiet, with no payload.
+  static constexpr uint64_t kCanonicalNan = kInfinity | uint64_t{1} << (FractionBits - 1);
+
+  static constexpr bool negative(uint64_t bits) { return ((bits >> kSignPosition) & 1U) != 0; }
+  static constexpr uint32_t exponent(uint64_t bits) {
+    return static_cast<uint32_t>(bits >> FractionBits) & kSpecialExponent;
+  }
+  static constexpr uint64_t fraction(uint64_t bits) { return bits & low_mask(FractionBits); }
+  static constexpr bool finite(uint64_t bits) { return exponent(bits) != kSpecialExponent; }
+  static constexpr bool is_nan(uint64_t bits) { return !finite(bits) && fraction(bits) != 0; }
+};
+
+using Binary32 = FloatFormat<8, 23>;
+using Binary64 = FloatFormat<11, 52>;
+
+}  // namespace hls
+}  // namespace tutti
