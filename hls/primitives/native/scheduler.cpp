@@ -40,10 +40,10 @@ Scheduler& Scheduler::current() {
   return *building;
 }
 
-void Scheduler::add_kernel(void* kernel, size_t bytes, Action tick) {
+void Scheduler::add_kernel(void* kernel, size_t bytes, Action action) {
   if (kernels_.size() == kMaxKernels) misuse("a design has at most 64 kernels");
   awake_ |= uint64_t{1} << kernels_.size();
-  kernels_.push_back({kernel, tick, std::vector<char>(bytes)});
+  kernels_.push_back({kernel, action, std::vector<char>(bytes)});
 }
 
 void Scheduler::add_queue(Queue& queue) {

@@ -64,7 +64,7 @@ class Scheduler {
 
   // The rest is for the primitives.
   static Scheduler& current();
-  void add_kernel(void* kernel, size_t bytes, Action tick);
+  void add_kernel(void* kernel, size_t bytes, Action action);
   void add_queue(Queue& queue);
   void add_memory();
   uint64_t kernel_at(const void* member) const;

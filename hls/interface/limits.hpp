@@ -1,0 +1,27 @@
+// Sizes that the card and its driver agree on. A word is one beat of the card's data path; its
+// size is in the kShape register.
+#pragma once
+
+#include <cstdint>
+
+namespace tutti {
+namespace hls {
+
+constexpr uint32_t kGroupSlots = 64;
+// Of a group's small-message pattern.
+constexpr uint32_t kMaxEdges = 32;
+constexpr uint32_t kMaxRounds = 8;
+// Of a card in the tree that a stream command describes.
+constexpr uint32_t kMaxChildren = 4;
+// Commands posted to one queue whose completions the host has not seen.
+constexpr uint32_t kQueueDepth = 16;
+// The longest payload of a packet.
+constexpr uint32_t kFrameWords = 32;
+// Each of the three buffers that windows are cut from.
+constexpr uint32_t kBufferWords = 2048;
+constexpr uint32_t kMaxStreamWords = 1U << 30U;
+// A command that stages through a ring reports its progress at multiples of this.
+constexpr uint32_t kProgressWords = 256;
+
+}  // namespace hls
+}  // namespace tutti

@@ -1,0 +1,105 @@
+// The card's AXI4-Lite registers, by byte offset. All are 32 bits wide and written whole.
+#pragma once
+
+#include "hls/interface/field.hpp"
+#include "hls/interface/limits.hpp"
+
+namespace tutti {
+namespace hls {
+namespace reg {
+
+// Read only. A read is answered after every earlier write has taken effect.
+constexpr uint32_t kIdentity = 0x010;
+constexpr uint32_t kVersion = 0x014;
+constexpr uint32_t kShape = 0x018;
+constexpr uint32_t kFaults = 0x01C;    // Bit n: counter n is not zero.
+constexpr uint32_t kCounters = 0x200;  // One for each Counter; they stop at their maximum.
+
+// Write only, before the first command. The card does no DMA outside this memory, and every offset
+// in a command counts words from its start.
+constexpr uint32_t kMemoryLow = 0x020;  // A multiple of 4 KiB.
+constexpr uint32_t kMemoryHigh = 0x024;
+constexpr uint32_t kMemoryWords = 0x028;
+constexpr uint32_t kJobKey = 0x02C;  // 16 bits, equal on all cards; a put with another is refused.
+constexpr uint32_t kNode = 0x030;    // This card's address.
+constexpr uint32_t kLastNode = 0x034;  // The address with the highest x and y. Until set, 0.
+
+// Write only: the group table. kEdges and kRounds belong to the slot last written to kGroup.
+constexpr uint32_t kGroup = 0x040;
+constexpr uint32_t kEdges = 0x100;   // kMaxEdges peers.
+constexpr uint32_t kRounds = 0x180;  // kMaxRounds of kRoundBytes each, written in this order:
+constexpr uint32_t kRoundSend = 0x0;
+constexpr uint32_t kRoundWait = 0x4;
+constexpr uint32_t kRoundOrder = 0x8;
+constexpr uint32_t kRoundBytes = 0x10;
+
+// Write only: commands. Arguments keep their values from one command to the next.
+constexpr uint32_t kDoorbell = 0x044;
+constexpr uint32_t kArguments = 0x080;
+
+constexpr uint32_t kAddressBits = 12;
+
+}  // namespace reg
+
+constexpr uint32_t kCardIdentity = 0x54555454;  // "TUTT"
+constexpr uint32_t kInterfaceVersion = 1;
+
+namespace shape {
+constexpr Field kWordBytes{0, 8};
+constexpr Field kPorts{8, 4};
+constexpr Field kGroups{12, 8};
+}  // namespace shape
+
+// A card's place on the ring or torus. Ports 0 to 3 lead to x + 1, x - 1, y + 1 and y - 1.
+namespace node {
+constexpr Field kX{0, 10};
+constexpr Field kY{10, 6};
+}  // namespace node
+
+// Opening empties the slot's queue and mailboxes. It must have taken effect before another member
+// learns the generation, which differs from that of the slot's recent users.
+enum class GroupAction : uint8_t { kSelect, kOpen, kClose };
+namespace group {
+constexpr Field kSlot{0, 6};
+constexpr Field kGeneration{6, 5};
+constexpr Field kAction{11, 2};
+}  // namespace group
+
+// Another member of a group, with its own slot and generation, and its own number for the edge.
+namespace peer {
+constexpr Field kNode{0, 16};
+constexpr Field kSlot{16, 6};
+constexpr Field kGeneration{22, 5};
+constexpr Field kEdge{27, 5};
+}  // namespace peer
+
+// In a round, a card sends its value along the edges in the send mask, waits for those in the wait
+// mask, and folds what they brought in the order of their numbers, from left to right. Every edge
+// is in exactly one send mask and one wait mask, at both of its ends: each message is also the
+// credit for the next one the other way.
+namespace round_order {
+constexpr Field kOwnPosition{0, 6};  // The card's value comes after edges below this number.
+constexpr Field kDropsOwn{6, 1};     // The card's value is left out.
+constexpr Field kLast{7, 1};
+}  // namespace round_order
+
+// Those before kFirstHarmless lose or spoil data: once one counts, every completion says so.
+enum class Counter : uint8_t {
+  kBadFramesPort0,  // A wrong CRC, length or sequence number.
+  kBadFramesPort1,
+  kBadFramesPort2,
+  kBadFramesPort3,
+  kFailedReads,     // An AXI error, or outside the job's memory.
+  kFailedWrites,    // Likewise.
+  kUnroutable,      // For a node beyond kLastNode.
+  kStaleSignals,    // For a group that was closed.
+  kStalePuts,       // With another job's key.
+  kStaleChildData,  // The next three: data for no running command.
+  kStaleHostData,
+  kStaleParentData,
+};
+constexpr uint32_t kFirstHarmless = static_cast<uint32_t>(Counter::kStaleSignals);
+constexpr uint32_t kCounterCount = static_cast<uint32_t>(Counter::kStaleParentData) + 1;
+
+}  // namespace hls
+}  // namespace tutti
