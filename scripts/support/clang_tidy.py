@@ -1,0 +1,88 @@
+"""Runs clang-tidy on C and C++ files in parallel, and prints each finding once.
+
+A header is checked as part of the sources that include it, and alone if none of them does. A file
+that the build does not compile borrows the flags of its nearest neighbour.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HEADER_SUFFIXES = {".h", ".hpp"}
+INCLUDED_HEADER = re.compile(r"\.+ (.+)")
+FINDING_START = re.compile(r"^(?=\S.*:\d+:\d+: (?:error|warning): )", re.MULTILINE)
+LINKED_FOLDER = re.compile(r"^/[^:\n]*/include/tutti\w*/", re.MULTILINE)
+
+
+class Linter:
+    def __init__(self, build_folder: Path, scratch: Path) -> None:
+        commands = json.loads((build_folder / "compile_commands.json").read_text())
+        # clang-tidy would check a file once for each target that compiles it.
+        by_file = {Path(command["file"]).resolve(): command for command in commands}
+        ours = [command for file, command in by_file.items() if build_folder not in file.parents]
+        (scratch / "compile_commands.json").write_text(json.dumps(ours))
+        self.database = scratch
+        self.compiled = set(by_file)
+        self.included: set[Path] = set()
+        self.printed: set[str] = set()
+        self.failed = False
+
+    def check(self, files: list[Path], jobs: int) -> None:
+        with ThreadPoolExecutor(jobs) as pool:
+            for file, result in zip(files, pool.map(self.run, files), strict=True):
+                self.record(file, result)
+
+    def run(self, file: Path) -> subprocess.CompletedProcess[str]:
+        # -H lists the headers read. The build's flags are meant for GCC.
+        flags = ["-H", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"]
+        if file not in self.compiled:
+            flags.append(f"-I{ROOT}")
+            if file.suffix in {".cpp", ".hpp"}:
+                flags.append("-std=c++14" if ROOT / "hls" in file.parents else "-std=c++20")
+        command = ["clang-tidy-19", "--quiet", f"-p={self.database}", str(file)]
+        command += [f"--extra-arg={flag}" for flag in flags]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def record(self, file: Path, result: subprocess.CompletedProcess[str]) -> None:
+        messages = []
+        for line in result.stderr.splitlines():
+            if header := INCLUDED_HEADER.fullmatch(line):
+                self.included.add(Path(header[1]).resolve())
+            else:
+                messages.append(line)
+        if result.returncode == 0:
+            return
+        self.failed = True
+        findings = LINKED_FOLDER.sub("", result.stdout).replace(f"{ROOT}/", "")
+        if not findings:
+            print(f"{file}: clang-tidy exited with {result.returncode}", *messages, sep="\n")
+        for finding in FINDING_START.split(findings):
+            if finding not in self.printed:
+                self.printed.add(finding)
+                print(finding, end="", flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("files", type=Path, nargs="+")
+    arguments = parser.parse_args()
+    files = [file.resolve() for file in arguments.files]
+    headers = [file for file in files if file.suffix in HEADER_SUFFIXES]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        linter = Linter(arguments.build.resolve(), Path(scratch))
+        linter.check([file for file in files if file not in headers], arguments.jobs)
+        linter.check([file for file in headers if file not in linter.included], arguments.jobs)
+    return 1 if linter.failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
