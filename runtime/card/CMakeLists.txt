@@ -1,0 +1,6 @@
+# The card's driver. It knows nothing of MPI, or of whether the card is real.
+find_package(Threads REQUIRED)
+add_library(tutti_card_driver STATIC range_allocator.cpp)
+target_link_libraries(tutti_card_driver PUBLIC tutti_collectives tutti_card_interface
+                      PRIVATE tutti_warnings Threads::Threads)
+tutti_export_headers(tutti_card_driver runtime/card)

@@ -1,0 +1,40 @@
+// All that the driver needs of a card, real or simulated.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace tutti::card {
+
+// For the rings, message slots and staging of any fabric. Add what Driver::allocate will be asked
+// for. Less works too, with fewer groups and shorter staging rings: see MemoryMap::minimum_bytes.
+constexpr size_t kRecommendedMemoryBytes = size_t{8} << 20U;
+
+// The driver makes one register access at a time. The other calls may come from any thread.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  // Posted. Reaches the card after earlier writes, to registers and to memory() alike.
+  virtual void write_register(uint32_t offset, uint32_t value) = 0;
+  // Blocks for a round trip.
+  virtual uint32_t read_register(uint32_t offset) = 0;
+
+  // What the card can reach: zeroed at first, and aligned to 64 bytes or more.
+  virtual std::span<std::byte> memory() = 0;
+  // Of memory(), as the card sees it: a multiple of 4 KiB.
+  virtual uint64_t bus_address() const = 0;
+
+  // False once the card will never answer again. Asked in every idle poll, so it must be cheap.
+  virtual bool alive() const { return true; }
+
+  // For memory that is not coherent: called after the host writes a range, and before it reads one.
+  virtual void sync_to_card(size_t /*offset*/, size_t /*bytes*/) {}
+  virtual void sync_from_card(size_t /*offset*/, size_t /*bytes*/) {}
+};
+
+}  // namespace tutti::card

@@ -1,0 +1,87 @@
+// Drives one card. Thread-safe. Only the constructor, open_group, check_faults and read_counter
+// read registers; nothing else blocks.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "collectives/topology.hpp"
+#include "hls/interface/registers.hpp"
+#include "runtime/card/card_error.hpp"
+#include "runtime/card/device.hpp"
+#include "runtime/card/group.hpp"
+#include "runtime/card/group_member.hpp"
+#include "runtime/card/range_allocator.hpp"
+
+namespace tutti::card {
+
+class Card;
+class GroupTable;
+class Messenger;
+
+// Card-reachable memory, which collectives and messages use without copies. Freed when destroyed,
+// which must be before the driver is.
+class Buffer {
+ public:
+  std::byte* data() const { return bytes_.data(); }
+  size_t size() const { return bytes_.size(); }
+  std::span<std::byte> span() const { return bytes_; }
+
+ private:
+  friend class Driver;
+  Buffer(RangeAllocator::Lease lease, std::span<std::byte> bytes)
+      : lease_(std::move(lease)), bytes_(bytes) {}
+
+  RangeAllocator::Lease lease_;
+  std::span<std::byte> bytes_;
+};
+
+class Driver {
+ public:
+  // Checks the card and sets it up. `job_key` is equal on all of a job's cards, and should differ
+  // from the last job's. Every card of the fabric routes, so each needs a driver before any of them
+  // sends. Throws CardError.
+  Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key);
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  ~Driver();
+
+  const Topology& topology() const;
+  uint32_t node() const;
+  // Also the longest payload that goes inline.
+  uint32_t word_bytes() const;
+
+  // Nothing if there is no room.
+  std::optional<Buffer> allocate(size_t bytes);
+
+  // A group is made in two steps: each member opens a slot, and installs the group once it has
+  // everyone's ticket. Nothing if the slots have run out.
+  std::optional<GroupTicket> open_group();
+  // `members` are in rank order, on distinct nodes. Collectives may start at once, whether or not
+  // the others have installed the group yet. Throws std::invalid_argument.
+  Group install_group(std::span<const GroupMember> members, uint32_t rank);
+  // Gives back a slot that will not be installed, as when another member had none.
+  void abandon_group(GroupTicket ticket);
+  // Frees the slots of dropped groups that the card has finished with. True if none is left
+  // waiting: a host polls this before it exits, since other members may need those commands.
+  bool close_dropped_groups();
+
+  // Point-to-point messages: see messenger.hpp.
+  Messenger& messenger();
+
+  // For a caller that has waited long. Throws a CardError that names the counters, if the card has
+  // lost data or died.
+  void check_faults();
+  uint32_t read_counter(hls::Counter counter);
+
+ private:
+  std::unique_ptr<Card> card_;
+  std::unique_ptr<GroupTable> groups_;
+  std::unique_ptr<Messenger> messenger_;
+};
+
+}  // namespace tutti::card

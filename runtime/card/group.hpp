@@ -1,0 +1,65 @@
+// A communicator on the card, and the collectives in flight on it. Nothing here blocks.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "runtime/card/collective.hpp"
+#include "runtime/card/progress.hpp"
+
+namespace tutti::card {
+
+class GroupQueue;
+class Transfer;
+
+// A started collective. Its buffers must stay valid until it is done.
+class Request {
+ public:
+  // Advances this and every other request of its group. Throws CardError.
+  Progress progress();
+
+  // The result is in place and the buffers are free. The root of a small broadcast and the other
+  // members of a small reduce get here as soon as the command is posted.
+  bool done() const;
+  // The card has completed it too. progress() may be called until then.
+  bool card_done() const;
+  // From the command's start on the card to its completion; valid once card_done().
+  uint64_t card_cycles() const;
+  // "exchange" for the group's small-message pattern, a tree shape's name, or "none" for no bytes.
+  std::string_view algorithm() const;
+
+ private:
+  friend class Group;
+  Request(std::shared_ptr<GroupQueue> queue, std::shared_ptr<Transfer> transfer)
+      : queue_(std::move(queue)), transfer_(std::move(transfer)) {}
+
+  std::shared_ptr<GroupQueue> queue_;
+  std::shared_ptr<Transfer> transfer_;
+};
+
+// A handle, from Driver::install_group. The slot is reused once the last Group and Request on it
+// are gone and the card has finished its commands. None of them may outlive the driver.
+class Group {
+ public:
+  uint32_t size() const;
+  uint32_t rank() const;
+
+  // Queues a collective behind the group's earlier ones, and posts it if that takes no staging.
+  // Members start the same collectives in the same order. Throws std::invalid_argument, CardError.
+  Request start(const Collective& collective);
+
+  // Advances every request; done once the card has completed them all. Throws CardError.
+  Progress progress();
+  // Summed over the collectives that the card has been seen to complete.
+  uint64_t card_cycles() const;
+
+ private:
+  friend class Driver;
+  explicit Group(std::shared_ptr<GroupQueue> queue) : queue_(std::move(queue)) {}
+
+  std::shared_ptr<GroupQueue> queue_;
+};
+
+}  // namespace tutti::card
