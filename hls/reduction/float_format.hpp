@@ -22,6 +22,13 @@ struct FloatFormat {
     return static_cast<uint32_t>(bits >> FractionBits) & kSpecialExponent;
   }
   static constexpr uint64_t fraction(uint64_t bits) { return bits & low_mask(FractionBits); }
+  // A subnormal has the scale of the smallest normal number, and no hidden bit.
+  static constexpr uint32_t scale(uint64_t bits) {
+    return exponent(bits) | static_cast<uint32_t>(exponent(bits) == 0);
+  }
+  static constexpr uint64_t significand(uint64_t bits) {
+    return static_cast<uint64_t>(exponent(bits) != 0) << FractionBits | fraction(bits);
+  }
   static constexpr bool finite(uint64_t bits) { return exponent(bits) != kSpecialExponent; }
   static constexpr bool is_nan(uint64_t bits) { return !finite(bits) && fraction(bits) != 0; }
 };

@@ -12,7 +12,9 @@
 
 #include "hls/interface/reduction.hpp"
 #include "hls/primitives/uint.hpp"
+#include "hls/reduction/fold_float.hpp"
 #include "hls/reduction/fold_lane.hpp"
+#include "hls/reduction/fold_order.hpp"
 
 namespace tutti {
 namespace hls {
@@ -30,10 +32,21 @@ struct Fold {
   using Out = Word<Bits>;
 
   static Out apply(const In& in) {
-    const FoldLane lane(in.type, in.operation);
+    const FoldMode mode(in.type, in.operation);
+    const OrderedOperands<Bits> operands = order_operands(in.left, in.right, mode);
+    return mode.floating ? fold_floats(operands, mode) : fold_integers(operands, mode);
+  }
+
+ private:
+  // A minimum or maximum passes through the adder, which saves a multiplexer.
+  static Out fold_integers(const OrderedOperands<Bits>& operands, const FoldMode& mode) {
+    // Between halves, bit 31 is added apart so that no carry crosses it.
+    const uint64_t apart = static_cast<uint64_t>(mode.halves) << 31U;
     Out out;
     for (int i = 0; i < Out::kLanes; ++i) {
-      out.lane[i] = lane.fold(in.left.lane[i], in.right.lane[i]);
+      const uint64_t first = operands.first.lane[i];
+      const uint64_t second = operands.second.lane[i] & ones_if(mode.sum);
+      out.lane[i] = ((first & ~apart) + (second & ~apart)) ^ ((first ^ second) & apart);
     }
     return out;
   }
