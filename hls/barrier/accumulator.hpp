@@ -1,0 +1,81 @@
+// Holds each group's value and carries out the sequencer's steps in order, one a cycle, except that
+// a fold waits for its result.
+#pragma once
+
+#include "hls/barrier/barrier.hpp"
+#include "hls/host/dma.hpp"
+
+namespace tutti {
+namespace hls {
+
+template <int Bits>
+struct Accumulator : Kernel<Accumulator<Bits>> {
+  Stream<Contribution<Bits>> contributions;
+  Stream<BarrierStep, 4> steps;
+  Stream<Word<Bits>, 4> mail;
+  Port<FoldRequest<Bits>> fold_requests;
+  Stream<Word<Bits>> fold_results;
+  PacketOutlet<Bits> network;
+  Outlet<HostWrite, Bits> host;
+
+  void tick() {
+    // A contribution never waits, so it is stored before the first step of its run.
+    if (!contributions.empty()) {
+      const Contribution<Bits>& contribution = contributions.read();
+      values_.set(contribution.slot, contribution.value);
+    } else if (folding_) {
+      folding_ = fold_results.empty();
+      if (!folding_) total_ = fold_results.read();
+    } else if (!steps.empty() && carry_out(steps.peek())) {
+      steps.read();
+    }
+  }
+
+ private:
+  bool carry_out(const BarrierStep& step) {
+    const Word<Bits>& value = values_.get(step.slot);
+    switch (step.kind) {
+      case StepKind::kSend: return emit(network, step.header, value);
+      case StepKind::kComplete: {
+        HostWrite write = completion(step.slot, step.header.sequence, Outcome::kDone);
+        write.words = step.header.words;
+        return emit(host, write, value);
+      }
+      case StepKind::kKeep:
+        values_.set(step.slot, total_);
+        has_total_ = false;
+        return true;
+      default: return take(step, value);
+    }
+  }
+
+  template <class Head>
+  static bool emit(Outlet<Head, Bits>& out, const Head& head, const Word<Bits>& value) {
+    if (out.heads.full() || out.words.full()) return false;
+    out.heads.write(head);
+    if (head.words != 0) out.words.write(value);
+    return true;
+  }
+
+  bool take(const BarrierStep& step, const Word<Bits>& own) {
+    const bool from_mail = step.kind == StepKind::kTakeMail;
+    if (fold_requests.full() || (from_mail && mail.empty())) return false;
+    const Word<Bits>& operand = from_mail ? mail.read() : own;
+    if (has_total_) {
+      fold_requests.write({total_, operand, step.arithmetic});
+    } else {
+      total_ = operand;
+    }
+    folding_ = has_total_;
+    has_total_ = true;
+    return true;
+  }
+
+  Table<Word<Bits>, kGroupSlots> values_;
+  Word<Bits> total_;
+  bool has_total_ = false;
+  bool folding_ = false;
+};
+
+}  // namespace hls
+}  // namespace tutti

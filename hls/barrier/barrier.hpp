@@ -1,0 +1,66 @@
+// What the barrier engine's kernels tell each other.
+//
+// The engine runs a group's pattern of rounds, for a barrier, or with a value of one word for a
+// small allreduce or broadcast. Each edge carries one message each way for every pattern run, and
+// a card sends on an edge only once it has the previous run's message from there. So the far end is
+// at most one run ahead, two mailboxes an edge always have room, and no credits are sent.
+#pragma once
+
+#include "hls/network/packet.hpp"
+#include "hls/reduction/arithmetic.hpp"
+
+namespace tutti {
+namespace hls {
+
+// Runs of the group's pattern so far. The low bit picks the mailbox; the high bit tells a new
+// message from the one before it there.
+using RunCount = UInt<2>;
+
+// One run of a pattern.
+struct Pattern {
+  Number number;
+  Slot slot;
+  Arithmetic arithmetic;
+  EdgeNumber source_edge;
+  bool folds = false;
+  bool spreads = false;
+  bool has_value = false;
+};
+
+template <int Bits>
+struct Contribution {
+  Word<Bits> value;
+  Slot slot;
+};
+
+struct Arrival {
+  Slot slot;
+  EdgeNumber edge;
+  RunCount run;
+  bool is_reset = false;  // No message: the group was opened or closed.
+};
+
+constexpr uint32_t kMailboxes = kGroupSlots * 2 * kMaxEdges;
+using MailboxIndex = UInt<index_bits(kMailboxes)>;
+
+inline MailboxIndex mailbox_of(Slot slot, RunCount run, EdgeNumber edge) {
+  return (slot * 2 + run % 2) * kMaxEdges + edge;
+}
+
+enum class StepKind : uint8_t {
+  kSend,      // The group's value, if header.words is 1.
+  kTakeOwn,   // The next operand is the group's value,
+  kTakeMail,  // or the next word from the mailboxes.
+  kKeep,      // The operands' fold becomes the group's value.
+  kComplete,  // With the group's value, if header.words is 1; header.sequence is the number.
+};
+
+struct BarrierStep {
+  Header header;
+  Slot slot;
+  StepKind kind = StepKind::kSend;
+  Arithmetic arithmetic;
+};
+
+}  // namespace hls
+}  // namespace tutti

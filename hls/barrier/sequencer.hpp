@@ -1,0 +1,205 @@
+// Walks groups through their patterns, as steps for the accumulator. A group that must wait for a
+// message is put aside until one arrives, so groups never wait for each other.
+// A round takes 4 cycles, 2 more for each message sent and 1 for each operand.
+#pragma once
+
+#include "hls/barrier/barrier.hpp"
+#include "hls/barrier/group_table.hpp"
+#include "hls/common/round_robin.hpp"
+
+namespace tutti {
+namespace hls {
+
+struct Sequencer : Kernel<Sequencer> {
+  Stream<Setting> settings;
+  // A place for every group, so that the dispatcher never waits here.
+  Stream<Pattern, kGroupSlots> patterns;
+  Stream<Arrival> arrivals;
+  Port<BarrierStep> steps;
+  Port<MailboxIndex> requests;
+
+  void tick() {
+    const bool starts = step_ == Step::kIdle && arrivals.empty() && !patterns.empty();
+    switch (step_) {
+      case Step::kIdle: starts ? start(patterns.read()) : choose(); break;
+      case Step::kResume: resume(); break;
+      case Step::kCheckCredit: check_credit(); break;
+      case Step::kFindPeer: find_peer(); break;
+      case Step::kSend: send(); break;
+      case Step::kCheckMail: check_mail(); break;
+      case Step::kTake: take(); break;
+      case Step::kComplete: complete(); break;
+    }
+    if (starts || !arrivals.empty()) update_inbox(starts);
+    if (!settings.empty()) table_.apply(settings.read());
+  }
+
+ private:
+  enum class Step : uint8_t {
+    kIdle,
+    kResume,
+    kCheckCredit,
+    kFindPeer,
+    kSend,
+    kCheckMail,
+    kTake,
+    kComplete
+  };
+  struct Run {
+    Pattern pattern;
+    RoundNumber round;
+    bool has_sent = false;
+  };
+  struct Inbox {
+    // For each mailbox and edge, the inverse of the high bit of the last message's run. All zeros
+    // thus says that the run before the first has come from everyone.
+    uint32_t marks[2] = {};
+    RunCount started;
+
+    uint32_t arrived(RunCount run) const { return run / 2 == 0 ? marks[run % 2] : ~marks[run % 2]; }
+  };
+
+  const Inbox& inbox() const { return inboxes_.get(run_.pattern.slot); }
+  RunCount run_count() const { return inbox().started - 1; }
+
+  void update_inbox(bool starts) {
+    const Arrival& arrival = arrivals.peek();
+    const Slot slot = starts ? patterns.peek().slot : arrival.slot;
+    Inbox inbox = inboxes_.get(slot);
+    if (starts) {
+      ++inbox.started;
+    } else if (arrival.is_reset) {
+      inbox = {};
+      waiting_ &= ~bit_at(slot);
+    } else {
+      for (uint32_t box = 0; box < 2; ++box) {
+        const uint32_t mark = uint32_t{arrival.run % 2 == box} << arrival.edge;
+        inbox.marks[box] =
+            arrival.run / 2 == 0 ? inbox.marks[box] | mark : inbox.marks[box] & ~mark;
+      }
+      has_news_ |= bit_at(slot);
+    }
+    inboxes_.set(slot, inbox);
+    if (!starts) arrivals.read();
+  }
+
+  void start(const Pattern& pattern) {
+    run_ = {pattern, 0, false};
+    table_.look_up_round(pattern.slot, 0);
+    step_ = Step::kCheckCredit;
+  }
+
+  void choose() {
+    const uint64_t runnable = waiting_ & has_news_;
+    if (runnable == 0) return;
+    turn_.choose(runnable);
+    step_ = Step::kResume;
+  }
+
+  void resume() {
+    const Slot slot = turn_.chosen();
+    run_ = runs_.get(slot);
+    run_.pattern.slot = slot;
+    waiting_ &= ~bit_at(slot);
+    has_news_ &= ~bit_at(slot);
+    table_.look_up_round(slot, run_.round);
+    step_ = run_.has_sent ? Step::kCheckMail : Step::kCheckCredit;
+  }
+
+  void suspend() {
+    runs_.set(run_.pattern.slot, run_);
+    waiting_ |= bit_at(run_.pattern.slot);
+    step_ = Step::kIdle;
+  }
+
+  void check_credit() {
+    edges_ = table_.round().send;
+    if ((edges_ & ~inbox().arrived(run_count() - 1)) != 0) return suspend();
+    run_.has_sent = true;
+    step_ = edges_ != 0 ? Step::kFindPeer : Step::kCheckMail;
+  }
+
+  void find_peer() {
+    table_.look_up_peer(run_.pattern.slot, lowest_bit(edges_));
+    edges_ &= edges_ - 1;
+    step_ = Step::kSend;
+  }
+
+  BarrierStep step_of(StepKind kind) const {
+    BarrierStep step;
+    step.header = header_for(table_.peer(), Engine::kBarrier);
+    step.header.sequence = kind == StepKind::kSend ? Number{run_count()} : run_.pattern.number;
+    step.header.words = run_.pattern.has_value ? 1 : 0;
+    step.slot = run_.pattern.slot;
+    step.kind = kind;
+    step.arithmetic = run_.pattern.arithmetic;
+    return step;
+  }
+
+  void send() {
+    if (steps.full()) return;
+    steps.write(step_of(StepKind::kSend));
+    step_ = edges_ != 0 ? Step::kFindPeer : Step::kCheckMail;
+  }
+
+  // A broadcast needs only the message that brings the value. The others are credits for later.
+  void check_mail() {
+    const Pattern& pattern = run_.pattern;
+    const Round& round = table_.round();
+    const uint32_t source = uint32_t{!pattern.has_value} << pattern.source_edge;
+    edges_ = pattern.spreads ? round.wait & source : round.wait;
+    owes_own_ = pattern.folds && !round.drops_own;
+    if ((edges_ & ~inbox().arrived(run_count())) != 0) return suspend();
+    if ((pattern.folds || pattern.spreads) && edges_ != 0) {
+      step_ = Step::kTake;
+    } else {
+      end_round();
+    }
+  }
+
+  void take() {
+    if (steps.full() || requests.full()) return;
+    const uint32_t before_own = static_cast<uint32_t>(low_mask(table_.round().own_position));
+    if (owes_own_ && (edges_ & before_own) == 0) {
+      steps.write(step_of(StepKind::kTakeOwn));
+      owes_own_ = false;
+    } else if (edges_ != 0) {
+      steps.write(step_of(StepKind::kTakeMail));
+      requests.write(mailbox_of(run_.pattern.slot, run_count(), lowest_bit(edges_)));
+      edges_ &= edges_ - 1;
+    } else {
+      steps.write(step_of(StepKind::kKeep));
+      run_.pattern.has_value = true;
+      end_round();
+    }
+  }
+
+  void end_round() {
+    const bool last = table_.round().last || run_.round == kMaxRounds - 1;
+    ++run_.round;
+    run_.has_sent = false;
+    table_.look_up_round(run_.pattern.slot, run_.round);
+    step_ = last ? Step::kComplete : Step::kCheckCredit;
+  }
+
+  void complete() {
+    if (steps.full()) return;
+    steps.write(step_of(StepKind::kComplete));
+    step_ = Step::kIdle;
+  }
+
+  GroupTable table_;
+  Table<Inbox, kGroupSlots> inboxes_;
+  Table<Run, kGroupSlots> runs_;
+  UInt<kGroupSlots> waiting_;
+  UInt<kGroupSlots> has_news_;
+  RoundRobin<kGroupSlots> turn_;
+
+  Step step_ = Step::kIdle;
+  Run run_;
+  uint32_t edges_ = 0;  // Yet to send on, or to take from.
+  bool owes_own_ = false;
+};
+
+}  // namespace hls
+}  // namespace tutti

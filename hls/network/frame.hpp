@@ -1,0 +1,114 @@
+// What a cable carries. A frame is a packet's words and then a trailer, which ends with `last`.
+//
+// The header rides in the trailer, because a receiver holds a frame until its CRC has come anyway:
+// one word of framing then does for both. A frame without a packet only returns credits.
+#pragma once
+
+#include "hls/network/packet.hpp"
+
+namespace tutti {
+namespace hls {
+
+using FrameNumber = UInt<10>;
+
+// Counts of all that has left a port's buffers, which wrap. Any later frame makes up for a lost
+// one.
+struct Credits {
+  UInt<index_bits(2 * kChannelWords)> words[kChannels];
+  UInt<index_bits(2 * kChannelPackets)> packets[kChannels];
+};
+
+struct Trailer {
+  Header header;
+  bool has_packet = false;
+  FrameNumber number;        // Packets sent on this cable before this frame.
+  FrameNumber acknowledged;  // Packets received from the other end.
+  Credits credits;
+};
+
+namespace trailer {
+constexpr int kLanes = 4;
+// Lane 0. Gaps leave room for more engines and channels.
+constexpr Field kNode{0, 16};
+constexpr Field kEngine{16, 2};
+constexpr Field kSignal{20, 2};
+constexpr Field kChannel{24, 1};
+constexpr Field kWords{28, 6};
+constexpr Field kTailBytes{36, 7};
+constexpr Field kSlot{44, 6};
+constexpr Field kGeneration{52, 5};
+constexpr Field kEdge{59, 5};
+// Lane 1.
+constexpr Field kPosition{0, 32};
+constexpr Field kSequence{32, 16};
+// Lane 2, with a credit field for each channel.
+constexpr uint32_t kCreditBits = 20;
+constexpr Field kWordCredit{0, 10};
+constexpr Field kPacketCredit{12, 7};
+// Lane 3. The CRC covers the whole frame, with its own field as zero.
+constexpr Field kHasPacket{0, 1};
+constexpr Field kNumber{4, 10};
+constexpr Field kAcknowledged{16, 10};
+constexpr Field kCrc{32, 32};
+constexpr uint32_t kCrcSeed = 0xFFFFFFFF;
+
+template <int Bits>
+constexpr int beats() {
+  return Word<Bits>::kLanes < kLanes ? 2 : 1;
+}
+// The lane of a frame's last beat that holds the CRC.
+template <int Bits>
+constexpr int crc_lane() {
+  return kLanes / beats<Bits>() - 1;
+}
+}  // namespace trailer
+
+using PackedTrailer = Word<64 * trailer::kLanes>;
+
+inline PackedTrailer pack(const Trailer& from) {
+  using namespace trailer;
+  const Header& header = from.header;
+  PackedTrailer packed;
+  packed.lane[0] = kNode.put(header.node) | kEngine.put(static_cast<uint32_t>(header.engine)) |
+                   kSignal.put(static_cast<uint32_t>(header.signal)) |
+                   kChannel.put(header.channel) | kWords.put(header.words) |
+                   kTailBytes.put(header.tail_bytes) | kSlot.put(header.slot) |
+                   kGeneration.put(header.generation) | kEdge.put(header.edge);
+  packed.lane[1] = kPosition.put(header.position) | kSequence.put(header.sequence);
+  for (int channel = 0; channel < kChannels; ++channel) {
+    packed.lane[2] |= (kWordCredit.put(from.credits.words[channel]) |
+                       kPacketCredit.put(from.credits.packets[channel]))
+                      << channel * kCreditBits;
+  }
+  packed.lane[3] = kHasPacket.put(from.has_packet) | kNumber.put(from.number) |
+                   kAcknowledged.put(from.acknowledged);
+  return packed;
+}
+
+inline Trailer unpack(const PackedTrailer& packed) {
+  using namespace trailer;
+  Trailer to;
+  Header& header = to.header;
+  header.node = kNode.get(packed.lane[0]);
+  header.engine = static_cast<Engine>(kEngine.get(packed.lane[0]));
+  header.signal = static_cast<Signal>(kSignal.get(packed.lane[0]));
+  header.channel = kChannel.get(packed.lane[0]);
+  header.words = kWords.get(packed.lane[0]);
+  header.tail_bytes = kTailBytes.get(packed.lane[0]);
+  header.slot = kSlot.get(packed.lane[0]);
+  header.generation = kGeneration.get(packed.lane[0]);
+  header.edge = kEdge.get(packed.lane[0]);
+  header.position = kPosition.get(packed.lane[1]);
+  header.sequence = kSequence.get(packed.lane[1]);
+  for (int channel = 0; channel < kChannels; ++channel) {
+    to.credits.words[channel] = kWordCredit.get(packed.lane[2] >> channel * kCreditBits);
+    to.credits.packets[channel] = kPacketCredit.get(packed.lane[2] >> channel * kCreditBits);
+  }
+  to.has_packet = kHasPacket.get(packed.lane[3]) != 0;
+  to.number = kNumber.get(packed.lane[3]);
+  to.acknowledged = kAcknowledged.get(packed.lane[3]);
+  return to;
+}
+
+}  // namespace hls
+}  // namespace tutti
