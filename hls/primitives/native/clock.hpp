@@ -11,9 +11,9 @@ class Clock {
  public:
   uint32_t now() const { return static_cast<uint32_t>(scheduler_->now()); }
   bool reached(uint32_t deadline) const {
-    const auto remaining = static_cast<int32_t>(deadline - now());
-    if (remaining > 0) scheduler_->wake_at(scheduler_->now() + static_cast<uint32_t>(remaining));
-    return remaining <= 0;
+    if (static_cast<int32_t>(now() - deadline) >= 0) return true;
+    scheduler_->wake_at(scheduler_->now() + (deadline - now()));
+    return false;
   }
 
  private:

@@ -31,6 +31,7 @@ class Stream {
  private:
   template <class>
   friend class Port;
+  friend class QueueView;
 
   Queue queue_;
   Cells<T, Depth> items_;
@@ -58,6 +59,8 @@ class Port {
   }
 
  private:
+  friend class QueueView;
+
   Queue* queue_ = nullptr;
   T* items_ = nullptr;
 };

@@ -1,0 +1,24 @@
+add_library(tutti_harness STATIC lockstep.cpp)
+tutti_export_headers(tutti_harness testbench)
+target_link_libraries(tutti_harness PUBLIC tutti_hw_model PRIVATE tutti_warnings)
+
+# tutti_add_bench(name SOURCES ... HEADER file TOPS type... [LIBRARIES ...] [TIMEOUT seconds])
+#
+# A Catch2 test with the RTL of each top. Its sources include "rtl/<name>.hpp" and then use
+# Bench<type>. HEADER declares the tops, and is relative to the source root.
+function(tutti_add_bench name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;TIMEOUT" "SOURCES;TOPS;LIBRARIES")
+  set(text "#pragma once\n\n#include \"testbench/harness/bench.hpp\"\n")
+  set(index 0)
+  foreach(top IN LISTS arg_TOPS)
+    tutti_add_rtl(${name}_${index} HEADER ${arg_HEADER} TOP ${top})
+    list(APPEND arg_LIBRARIES ${name}_${index}_rtl)
+    string(APPEND text "#include \"${name}_${index}.hpp\"\n")
+    math(EXPR index "${index} + 1")
+  endforeach()
+  file(CONFIGURE OUTPUT include/rtl/${name}.hpp CONTENT "${text}")
+  tutti_add_test(${name} SOURCES ${arg_SOURCES} LIBRARIES tutti_harness ${arg_LIBRARIES}
+                 TIMEOUT ${arg_TIMEOUT})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
+endfunction()
