@@ -7,3 +7,11 @@ target_link_libraries(tutti_hw_model PUBLIC tutti_hls PRIVATE tutti_warnings)
 
 tutti_add_rtl(tutti_card HEADER hls/card.hpp TOP "tutti::hls::Card<512, 4>"
               PINS "tutti::hls::CardPins<512, 4>" TUNED)
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_custom_target(
+  synth
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/synth/synth.py
+          ${PROJECT_BINARY_DIR}/rtl/tutti_card/tutti_card.sv -o ${PROJECT_BINARY_DIR}/synth
+  USES_TERMINAL VERBATIM)
+add_dependencies(synth tutti_card_sv)
