@@ -13,7 +13,7 @@ enum class TreeShape : uint8_t {
   kShallow,  // Up to four: a depth near the network's diameter.
 };
 
-constexpr std::array kTreeShapes{TreeShape::kChain, TreeShape::kBinary, TreeShape::kShallow};
+inline constexpr std::array kTreeShapes{TreeShape::kChain, TreeShape::kBinary, TreeShape::kShallow};
 
 // "chain", "binary" or "shallow".
 std::string_view tree_shape_name(TreeShape shape);

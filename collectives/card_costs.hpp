@@ -1,0 +1,30 @@
+// What the card's steps take, in cycles, on the alveo-100g profile. They steer the choice of
+// patterns and trees, in whole numbers so that no two members can round a tie differently.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace tutti::card_costs {
+
+// A cable and the router behind it.
+constexpr uint32_t kHop = 142;
+
+// Small messages.
+constexpr uint32_t kRound = 25;
+constexpr uint32_t kSend = 4;
+constexpr uint32_t kFold = 10;
+
+constexpr uint32_t kFrameWords = 32;
+
+// What a level of a tree adds to its hops: an engine, and the wait for a whole frame.
+constexpr uint64_t tree_level(uint64_t frame_words) {
+  return 33 + frame_words * 12 / 5;
+}
+
+// A link carries 0.72 words of payload a cycle, and a card serves one child in a cycle.
+constexpr uint64_t stream(uint64_t words, uint32_t children) {
+  return std::max(words * 100 / 72, words * children);
+}
+
+}  // namespace tutti::card_costs

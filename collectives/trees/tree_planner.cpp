@@ -1,0 +1,81 @@
+#include "collectives/trees/tree_planner.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "collectives/card_costs.hpp"
+#include "collectives/trees/branching_tree.hpp"
+#include "collectives/trees/chain.hpp"
+
+namespace tutti {
+namespace {
+
+uint64_t path_cycles(uint32_t levels, uint32_t hops, uint64_t words) {
+  const uint64_t frame = std::min<uint64_t>(words, card_costs::kFrameWords);
+  return levels * card_costs::tree_level(frame) + uint64_t{hops} * card_costs::kHop;
+}
+
+}  // namespace
+
+TreeShape TreePlanner::choose(CollectiveKind kind, uint32_t root, uint64_t words) {
+  const uint64_t passes = kind == CollectiveKind::kAllreduce ? 2 : 1;
+  return std::ranges::min(kTreeShapes, {}, [&](TreeShape shape) {
+    const Summary& tree = summary(shape, kind, root);
+    return passes * path_cycles(tree.levels, tree.hops, words) +
+           card_costs::stream(words, tree.most_children);
+  });
+}
+
+const TreePlace& TreePlanner::place(TreeShape shape, CollectiveKind kind, uint32_t root) {
+  return summary(shape, kind, root).place;
+}
+
+const TreePlanner::Summary& TreePlanner::summary(TreeShape shape, CollectiveKind kind,
+                                                 uint32_t root) {
+  if (cycle_.empty()) {
+    cycle_ = member_cycle(grid_);
+    centre_ = grid_.centre();
+  }
+  const bool is_chain = shape == TreeShape::kChain;
+  if (kind == CollectiveKind::kAllreduce) root = is_chain ? cycle_.front() : centre_;
+  if (root >= grid_.size()) throw std::invalid_argument("no member " + std::to_string(root));
+
+  auto& known = summaries_by_shape_and_root_;
+  if (const auto found = known.find({shape, root}); found != known.end()) return found->second;
+  const uint32_t max_children = shape == TreeShape::kBinary ? 2 : kMaxTreeChildren;
+  const Tree tree = is_chain ? chain_from(cycle_, root) : branching_tree(grid_, root, max_children);
+  return known[{shape, root}] = summarise(shape, tree);
+}
+
+TreePlanner::Summary TreePlanner::summarise(TreeShape shape, const Tree& tree) const {
+  struct Seen {
+    uint32_t children = 0;
+    uint32_t levels = 0;
+    uint32_t hops = 0;
+  };
+  std::vector<Seen> seen(grid_.size());
+  Summary result;
+  result.place.shape = shape;
+  for (const uint32_t member : tree.order) {
+    const uint32_t parent = tree.parents[member];
+    if (parent == member) continue;
+    if (parent == member_) result.place.children.push_back(member);
+    if (member == member_) {
+      result.place.parent = parent;
+      result.place.index_at_parent = seen[parent].children;
+    }
+    result.most_children = std::max(result.most_children, ++seen[parent].children);
+    Seen& path = seen[member];
+    path.levels = seen[parent].levels + 1;
+    path.hops = seen[parent].hops + grid_.distance(parent, member);
+    if (path_cycles(path.levels, path.hops, card_costs::kFrameWords) >
+        path_cycles(result.levels, result.hops, card_costs::kFrameWords)) {
+      result.levels = path.levels;
+      result.hops = path.hops;
+    }
+  }
+  return result;
+}
+
+}  // namespace tutti
