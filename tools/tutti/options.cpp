@@ -1,0 +1,94 @@
+#include "tools/tutti/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <limits>
+#include <optional>
+
+#include "collectives/input_error.hpp"
+
+namespace tutti::cli {
+namespace {
+
+constexpr std::array<std::string_view, 5> kUnits = {"B", "KiB", "MiB", "GiB", "TiB"};
+constexpr unsigned kBitsPerUnit = 10;
+
+bool equal_but_for_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, [](unsigned char one, unsigned char other) {
+    return std::tolower(one) == std::tolower(other);
+  });
+}
+
+// K, KB and KiB are all the same.
+std::optional<unsigned> unit_shift(std::string_view unit) {
+  if (unit.starts_with(' ')) unit.remove_prefix(1);
+  if (unit.empty()) return 0;
+  for (unsigned power = 0; power < kUnits.size(); ++power) {
+    const std::string letter(kUnits[power].substr(0, 1));
+    if (equal_but_for_case(unit, letter) || equal_but_for_case(unit, kUnits[power]) ||
+        (power > 0 && equal_but_for_case(unit, letter + "B"))) {
+      return power * kBitsPerUnit;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+uint64_t parse_number(std::string_view option, std::string_view text) {
+  uint64_t number = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc::result_out_of_range) {
+    throw InputError(fmt::format("{}: {} is too large", option, text));
+  }
+  if (error != std::errc() || rest != text.data() + text.size()) {
+    throw InputError(fmt::format("{}: '{}' is not a whole number from 0 up", option, text));
+  }
+  return number;
+}
+
+uint64_t parse_size(std::string_view option, std::string_view text) {
+  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::optional<unsigned> shift = unit_shift(text.substr(digits));
+  if (digits == 0 || !shift) {
+    throw InputError(
+        fmt::format("{}: '{}' is not a size; write one such as 8, 4K, 256KiB or 1M", option, text));
+  }
+  const uint64_t count = parse_number(option, text.substr(0, digits));
+  if (count > std::numeric_limits<uint64_t>::max() >> *shift) {
+    throw InputError(fmt::format("{}: {} is too large", option, text));
+  }
+  return count << *shift;
+}
+
+std::vector<uint64_t> parse_sizes(std::string_view option, std::string_view text, uint64_t unit) {
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {parse_size(option, text)};
+
+  const uint64_t first = parse_size(option, text.substr(0, colon));
+  const uint64_t last = parse_size(option, text.substr(colon + 1));
+  if (first > last) {
+    throw InputError(fmt::format("{}: the range {} must go from small to large", option, text));
+  }
+  std::vector<uint64_t> sizes = {first};
+  while (sizes.back() < last) {
+    const uint64_t step = sizes.back() == 0 ? unit : sizes.back();
+    sizes.push_back(sizes.back() + std::min(step, last - sizes.back()));
+  }
+  return sizes;
+}
+
+std::string format_size(uint64_t bytes) {
+  size_t power = 0;
+  while (bytes != 0 && bytes % (1U << kBitsPerUnit) == 0 && power + 1 < kUnits.size()) {
+    bytes >>= kBitsPerUnit;
+    ++power;
+  }
+  return fmt::format("{} {}", bytes, kUnits[power]);
+}
+
+}  // namespace tutti::cli
