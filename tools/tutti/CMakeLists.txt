@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+# What every subcommand shares.
+add_library(tutti_cli STATIC options.cpp)
+target_link_libraries(tutti_cli PUBLIC tutti_collectives fmt::fmt PRIVATE tutti_warnings)
+tutti_export_headers(tutti_cli tools/tutti)
+
+add_executable(tutti main.cpp)
+target_link_libraries(tutti PRIVATE tutti_cli CLI11::CLI11 tutti_warnings)
+target_compile_definitions(tutti PRIVATE TUTTI_VERSION="${PROJECT_VERSION}")
+# CLI11 takes several times as long to compile with optimisation, and runs once.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The folder `name` defines the library tutti_<name>_command.
+function(tutti_add_subcommand name)
+  add_subdirectory(${name})
+  target_link_libraries(tutti PRIVATE tutti_${name}_command)
+endfunction()
+
+add_subdirectory(sim)
+tutti_add_subcommand(run)
