@@ -1,6 +1,18 @@
 # The card's driver. It knows nothing of MPI, or of whether the card is real.
 find_package(Threads REQUIRED)
-add_library(tutti_card_driver STATIC range_allocator.cpp)
+add_library(
+  tutti_card_driver STATIC
+  card.cpp
+  driver.cpp
+  group.cpp
+  group_plan.cpp
+  group_queue.cpp
+  group_slots.cpp
+  range_allocator.cpp
+  small_transfer.cpp
+  staging_ring.cpp
+  stream_transfer.cpp
+  windows.cpp)
 target_link_libraries(tutti_card_driver PUBLIC tutti_collectives tutti_card_interface
                       PRIVATE tutti_warnings Threads::Threads)
 tutti_export_headers(tutti_card_driver runtime/card)

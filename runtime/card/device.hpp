@@ -8,7 +8,7 @@
 namespace tutti::card {
 
 // For the rings, message slots and staging of any fabric. Add what Driver::allocate will be asked
-// for. Less works too, with fewer groups and shorter staging rings: see MemoryMap::minimum_bytes.
+// for. Less works too, with shorter staging rings: see MemoryMap::minimum_bytes.
 constexpr size_t kRecommendedMemoryBytes = size_t{8} << 20U;
 
 // The driver makes one register access at a time. The other calls may come from any thread.

@@ -20,8 +20,7 @@
 namespace tutti::card {
 
 class Card;
-class GroupTable;
-class Messenger;
+class GroupSlots;
 
 // Card-reachable memory, which collectives and messages use without copies. Freed when destroyed,
 // which must be before the driver is.
@@ -70,9 +69,6 @@ class Driver {
   // waiting: a host polls this before it exits, since other members may need those commands.
   bool close_dropped_groups();
 
-  // Point-to-point messages: see messenger.hpp.
-  Messenger& messenger();
-
   // For a caller that has waited long. Throws a CardError that names the counters, if the card has
   // lost data or died.
   void check_faults();
@@ -80,8 +76,7 @@ class Driver {
 
  private:
   std::unique_ptr<Card> card_;
-  std::unique_ptr<GroupTable> groups_;
-  std::unique_ptr<Messenger> messenger_;
+  std::unique_ptr<GroupSlots> groups_;
 };
 
 }  // namespace tutti::card

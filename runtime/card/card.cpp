@@ -1,0 +1,165 @@
+#include "runtime/card/card.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <string>
+
+#include "runtime/card/card_error.hpp"
+
+namespace tutti::card {
+namespace {
+
+constexpr size_t kPageBytes = 4096;
+
+constexpr std::array<const char*, hls::kFirstHarmless> kFaultNames = {
+    "damaged frames on port 0", "damaged frames on port 1",    "damaged frames on port 2",
+    "damaged frames on port 3", "failed reads of host memory", "failed writes to host memory",
+    "packets for no node"};
+
+// Returns the card's word size.
+uint32_t check_card(Device& device, const Topology& topology) {
+  if (device.read_register(hls::reg::kIdentity) != hls::kCardIdentity) {
+    throw CardError("the device is not a Tutti card");
+  }
+  const uint32_t version = device.read_register(hls::reg::kVersion);
+  if (version != hls::kInterfaceVersion) {
+    throw CardError("the card has interface version " + std::to_string(version) +
+                    ", and this driver needs " + std::to_string(hls::kInterfaceVersion));
+  }
+  const uint32_t shape = device.read_register(hls::reg::kShape);
+  if (topology.height() > 1 && hls::shape::kPorts.get(shape) < Topology::kPorts) {
+    throw CardError(topology.name() + " needs cards with 4 ports");
+  }
+  const uint32_t word_bytes = hls::shape::kWordBytes.get(shape);
+  const size_t needed = MemoryMap(word_bytes).minimum_bytes();
+  if (device.memory().size() < needed) {
+    throw CardError("the card needs " + std::to_string(needed) + " bytes of host memory");
+  }
+  return word_bytes;
+}
+
+// Offsets are 32-bit counts of words.
+std::span<std::byte> usable(std::span<std::byte> memory, uint32_t word_bytes) {
+  return memory.first(std::min(memory.size(), size_t{word_bytes} * UINT32_MAX) / kPageBytes *
+                      kPageBytes);
+}
+
+const char* explain(hls::Outcome outcome) {
+  switch (outcome) {
+    case hls::Outcome::kBadCommand: return "refused a malformed command";
+    case hls::Outcome::kClosedGroup: return "refused a command for a closed group";
+    case hls::Outcome::kQueueFull: return "refused a put, because its queue was full";
+    default: return "reported a fault";
+  }
+}
+
+}  // namespace
+
+Card::Card(Device& device, const Topology& topology, uint32_t node, uint16_t job_key)
+    : device_(device),
+      topology_(topology),
+      node_(node),
+      word_bytes_(check_card(device, topology)),
+      memory_(usable(device.memory(), word_bytes_)),
+      map_(word_bytes_),
+      heap_(map_.heap, memory_.size() - map_.heap, kPageBytes) {
+  if (node >= topology.node_count()) fail("is not part of " + topology.name());
+  write({{{hls::reg::kMemoryLow, device.bus_address()},
+          {hls::reg::kMemoryHigh, device.bus_address() >> 32U},
+          {hls::reg::kMemoryWords, memory_.size() / word_bytes_},
+          {hls::reg::kJobKey, job_key},
+          {hls::reg::kNode, address_of(node)},
+          {hls::reg::kLastNode, address_of(topology.node_count() - 1)}}});
+  // The read also makes sure that the card routes before any other is told that it does.
+  check_faults();
+}
+
+uint32_t Card::address_of(uint32_t node) const {
+  const Coordinates place = topology_.coordinates(node);
+  return static_cast<uint32_t>(hls::node::kX.put(place.x) | hls::node::kY.put(place.y));
+}
+
+std::optional<uint32_t> Card::word_offset(const void* start, size_t bytes) const {
+  const uintptr_t offset =
+      reinterpret_cast<uintptr_t>(start) - reinterpret_cast<uintptr_t>(memory_.data());
+  if (offset >= memory_.size() || bytes > memory_.size() - offset || offset % word_bytes_ != 0) {
+    return std::nullopt;
+  }
+  return static_cast<uint32_t>(offset / word_bytes_);
+}
+
+void Card::write(std::span<const RegisterWrite> writes) {
+  const std::lock_guard lock(registers_);
+  for (const auto& [offset, value] : writes)
+    device_.write_register(offset, static_cast<uint32_t>(value));
+}
+
+uint32_t Card::read(uint32_t offset) {
+  const std::lock_guard lock(registers_);
+  return device_.read_register(offset);
+}
+
+void Card::clear_status(QueuePlace place) {
+  const size_t offset = hls::completion_entry(place.queue, place.number) + hls::kEntryStatus;
+  std::memset(&memory_[offset], 0, sizeof(uint64_t));
+  device_.sync_to_card(offset, sizeof(uint64_t));
+}
+
+void Card::post(QueuePlace place, bool idle, uint64_t doorbell,
+                std::span<const uint32_t> arguments) {
+  const auto word = static_cast<uint32_t>(doorbell | hls::doorbell::kFromRing.put(!idle));
+  const size_t entry = hls::command_entry(place.queue, place.number);
+  clear_status(place);
+  std::ranges::copy(std::as_bytes(arguments), &memory_[entry]);
+  std::memcpy(&memory_[entry + hls::kEntryDoorbell], &word, sizeof(word));
+  device_.sync_to_card(entry, hls::kEntryBytes);
+
+  const std::lock_guard lock(registers_);
+  for (uint32_t index = 0; idle && index < arguments.size(); ++index) {
+    device_.write_register(hls::reg::kArguments + 4 * index, arguments[index]);
+  }
+  device_.write_register(hls::reg::kDoorbell, word);
+}
+
+Status Card::status(QueuePlace place) {
+  const size_t entry = hls::completion_entry(place.queue, place.number);
+  const auto load = [&](size_t offset) {
+    return std::atomic_ref(*reinterpret_cast<uint64_t*>(&memory_[entry + offset]))
+        .load(std::memory_order_acquire);
+  };
+  device_.sync_from_card(entry, hls::kEntryBytes);
+  const uint64_t status = load(hls::kEntryStatus);
+  const auto outcome = static_cast<hls::Outcome>(hls::status::kOutcome.get(status));
+  const uint32_t words = hls::status::kWords.get(status);
+  if (outcome == hls::Outcome::kDone) return {true, words, load(hls::kEntryCycles)};
+  if (outcome == hls::Outcome::kPending || outcome == hls::Outcome::kRunning) {
+    if (!device_.alive()) fail("has stopped");
+    return {false, words, 0};
+  }
+  if (outcome == hls::Outcome::kFault) check_faults();
+  fail(explain(outcome));
+}
+
+const std::byte* Card::result(QueuePlace place) const {
+  return &memory_[hls::completion_entry(place.queue, place.number)];
+}
+
+void Card::check_faults() {
+  const uint32_t counted = device_.alive() ? read(hls::reg::kFaults) : 0;
+  if (!device_.alive()) fail("has stopped");
+  std::string faults;
+  for (uint32_t counter = 0; counter < kFaultNames.size(); ++counter) {
+    if ((counted >> counter & 1U) == 0) continue;
+    faults += (faults.empty() ? "" : ", ") +
+              std::to_string(read(hls::reg::kCounters + 4 * counter)) + " " + kFaultNames[counter];
+  }
+  if (!faults.empty()) fail("has lost data: " + faults);
+}
+
+void Card::fail(const std::string& reason) const {
+  throw CardError("card " + std::to_string(node_) + " " + reason);
+}
+
+}  // namespace tutti::card

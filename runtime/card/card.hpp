@@ -1,0 +1,91 @@
+// One card's registers, rings and memory: what all of its groups share. Thread-safe.
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "collectives/topology.hpp"
+#include "hls/interface/commands.hpp"
+#include "hls/interface/registers.hpp"
+#include "runtime/card/device.hpp"
+#include "runtime/card/memory_map.hpp"
+#include "runtime/card/range_allocator.hpp"
+#include "runtime/card/windows.hpp"
+
+namespace tutti::card {
+
+struct RegisterWrite {
+  uint32_t offset;
+  uint64_t value;
+};
+
+// A command's place: its queue, and its number there.
+struct QueuePlace {
+  uint32_t queue = 0;
+  uint32_t number = 0;
+};
+
+struct Status {
+  bool done = false;
+  uint32_t words = 0;  // Of a staged command, read and written so far.
+  uint64_t cycles = 0;
+};
+
+class Card {
+ public:
+  // Throws CardError.
+  Card(Device& device, const Topology& topology, uint32_t node, uint16_t job_key);
+
+  Device& device() const { return device_; }
+  const Topology& topology() const { return topology_; }
+  uint32_t node() const { return node_; }
+  uint32_t word_bytes() const { return word_bytes_; }
+  const MemoryMap& map() const { return map_; }
+  std::span<std::byte> memory() const { return memory_; }
+  uint32_t address_of(uint32_t node) const;
+  // Where these bytes start in card-reachable memory, if they lie there and start on a word.
+  std::optional<uint32_t> word_offset(const void* start, size_t bytes) const;
+
+  RangeAllocator& heap() { return heap_; }
+  WindowPool& child_windows() { return child_windows_; }
+  WindowPool& host_windows() { return host_windows_; }
+  WindowPool& multicast_windows() { return multicast_windows_; }
+
+  // Without another thread's accesses in between.
+  void write(std::span<const RegisterWrite> writes);
+  uint32_t read(uint32_t offset);
+
+  // To a group's queue. Arguments go through the registers only if the queue is idle.
+  void post(QueuePlace place, bool idle, uint64_t doorbell, std::span<const uint32_t> arguments);
+  void clear_status(QueuePlace place);
+  // Throws CardError if the command has failed, or the card has died.
+  Status status(QueuePlace place);
+  // Of a small collective that is done.
+  const std::byte* result(QueuePlace place) const;
+
+  void check_faults();
+
+ private:
+  [[noreturn]] void fail(const std::string& reason) const;
+
+  Device& device_;
+  Topology topology_;
+  uint32_t node_;
+  uint32_t word_bytes_;
+  std::span<std::byte> memory_;
+  MemoryMap map_;
+  RangeAllocator heap_;
+  WindowPool child_windows_;
+  WindowPool host_windows_;
+  WindowPool multicast_windows_;
+  std::mutex registers_;
+};
+
+constexpr uint64_t doorbell_for(hls::Opcode opcode, uint32_t slot) {
+  return hls::doorbell::kOpcode.put(static_cast<uint32_t>(opcode)) | hls::doorbell::kSlot.put(slot);
+}
+
+}  // namespace tutti::card

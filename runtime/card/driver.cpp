@@ -1,0 +1,57 @@
+#include "runtime/card/driver.hpp"
+
+#include "runtime/card/card.hpp"
+#include "runtime/card/group_slots.hpp"
+
+namespace tutti::card {
+
+Driver::Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key)
+    : card_(std::make_unique<Card>(device, topology, node, job_key)),
+      groups_(std::make_unique<GroupSlots>(*card_)) {}
+
+Driver::~Driver() = default;
+
+const Topology& Driver::topology() const {
+  return card_->topology();
+}
+
+uint32_t Driver::node() const {
+  return card_->node();
+}
+
+uint32_t Driver::word_bytes() const {
+  return card_->word_bytes();
+}
+
+std::optional<Buffer> Driver::allocate(size_t bytes) {
+  auto lease = card_->heap().allocate(bytes);
+  if (!lease) return std::nullopt;
+  const std::span<std::byte> span = card_->memory().subspan(lease->start(), bytes);
+  return Buffer(std::move(*lease), span);
+}
+
+std::optional<GroupTicket> Driver::open_group() {
+  return groups_->open();
+}
+
+Group Driver::install_group(std::span<const GroupMember> members, uint32_t rank) {
+  return Group(groups_->install(members, rank));
+}
+
+void Driver::abandon_group(GroupTicket ticket) {
+  groups_->abandon(ticket);
+}
+
+bool Driver::close_dropped_groups() {
+  return groups_->close_dropped();
+}
+
+void Driver::check_faults() {
+  card_->check_faults();
+}
+
+uint32_t Driver::read_counter(hls::Counter counter) {
+  return card_->read(hls::reg::kCounters + 4 * static_cast<uint32_t>(counter));
+}
+
+}  // namespace tutti::card

@@ -1,0 +1,37 @@
+// A group's collectives, in order, from their start until the card has completed them. Thread-safe.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "runtime/card/progress.hpp"
+#include "runtime/card/transfer.hpp"
+
+namespace tutti::card {
+
+class GroupQueue {
+ public:
+  GroupQueue(Card& card, std::span<const GroupMember> members, uint32_t rank)
+      : card_(card), plan_(card, members, rank) {}
+
+  const GroupPlan& plan() const { return plan_; }
+  std::shared_ptr<Transfer> start(const Collective& collective);
+  // Done once the card has completed everything.
+  Progress progress();
+  uint64_t card_cycles() const { return card_cycles_; }
+
+ private:
+  void check(const Collective& collective) const;
+  bool retire_first();
+  void post_ready();
+
+  Card& card_;
+  GroupPlan plan_;
+  std::mutex mutex_;
+  std::deque<std::shared_ptr<Transfer>> transfers_;
+  uint32_t next_number_ = 0;
+  std::atomic<uint64_t> card_cycles_ = 0;
+};
+
+}  // namespace tutti::card

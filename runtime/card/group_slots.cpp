@@ -1,0 +1,76 @@
+#include "runtime/card/group_slots.hpp"
+
+#include <stdexcept>
+
+namespace tutti::card {
+
+std::optional<GroupTicket> GroupSlots::open() {
+  const std::lock_guard lock(mutex_);
+  close_dropped_locked();
+  // Slots are used in turn, which keeps the same slot and generation as far apart as can be.
+  for (uint32_t tried = 0; tried < slots_.size(); ++tried) {
+    const uint32_t index = next_++ % hls::kGroupSlots;
+    Slot& slot = slots_[index];
+    if (slot.open) continue;
+    slot.open = true;
+    slot.generation = static_cast<uint16_t>((slot.generation + 1U) & hls::group::kGeneration.max());
+    const GroupTicket ticket{static_cast<uint16_t>(index), slot.generation};
+    card_.write({{group_write(hls::GroupAction::kOpen, ticket)}});
+    // A read, so that the slot is open before any other member can send to it.
+    card_.check_faults();
+    return ticket;
+  }
+  return std::nullopt;
+}
+
+GroupSlots::Slot& GroupSlots::uninstalled(GroupTicket ticket) {
+  if (ticket.slot < slots_.size()) {
+    Slot& slot = slots_[ticket.slot];
+    if (slot.open && slot.generation == ticket.generation && !slot.queue) return slot;
+  }
+  throw std::invalid_argument("the ticket is not one that this card has open");
+}
+
+std::shared_ptr<GroupQueue> GroupSlots::install(std::span<const GroupMember> members,
+                                                uint32_t rank) {
+  auto queue = std::make_shared<GroupQueue>(card_, members, rank);
+  const std::lock_guard lock(mutex_);
+  uninstalled(members[rank].ticket).queue = queue;
+  card_.write(queue->plan().table_writes());
+  return queue;
+}
+
+void GroupSlots::abandon(GroupTicket ticket) {
+  const std::lock_guard lock(mutex_);
+  uninstalled(ticket);
+  close(ticket.slot);
+}
+
+bool GroupSlots::close_dropped() {
+  const std::lock_guard lock(mutex_);
+  return close_dropped_locked();
+}
+
+bool GroupSlots::close_dropped_locked() {
+  bool all_closed = true;
+  for (uint32_t index = 0; index < slots_.size(); ++index) {
+    const std::shared_ptr<GroupQueue>& queue = slots_[index].queue;
+    if (queue.use_count() != 1) continue;
+    if (queue->progress().done) {
+      close(index);
+    } else {
+      all_closed = false;
+    }
+  }
+  return all_closed;
+}
+
+void GroupSlots::close(uint32_t index) {
+  Slot& slot = slots_[index];
+  card_.write(
+      {{group_write(hls::GroupAction::kClose, {static_cast<uint16_t>(index), slot.generation})}});
+  slot.open = false;
+  slot.queue.reset();
+}
+
+}  // namespace tutti::card

@@ -1,0 +1,40 @@
+// Which of the card's group slots are in use. Thread-safe.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "runtime/card/group_queue.hpp"
+
+namespace tutti::card {
+
+class GroupSlots {
+ public:
+  explicit GroupSlots(Card& card) : card_(card) {}
+
+  std::optional<GroupTicket> open();
+  std::shared_ptr<GroupQueue> install(std::span<const GroupMember> members, uint32_t rank);
+  void abandon(GroupTicket ticket);
+  // True if no dropped group is left waiting for the card.
+  bool close_dropped();
+
+ private:
+  struct Slot {
+    bool open = false;
+    uint16_t generation = 0;
+    std::shared_ptr<GroupQueue> queue;
+  };
+
+  Slot& uninstalled(GroupTicket ticket);
+  bool close_dropped_locked();
+  void close(uint32_t index);
+
+  Card& card_;
+  std::mutex mutex_;
+  std::array<Slot, hls::kGroupSlots> slots_;
+  uint32_t next_ = 0;
+};
+
+}  // namespace tutti::card

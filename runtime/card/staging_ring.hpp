@@ -1,0 +1,48 @@
+// Carries a message between ordinary memory and the card, a chunk at a time, so that the copies
+// overlap the card's work. A result overwrites the input that it came from.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "runtime/card/card.hpp"
+
+namespace tutti::card {
+
+class StagingRing {
+ public:
+  // Enough for an allreduce's round trip along a chain of 64 cards.
+  static constexpr size_t kMostBytes = size_t{2} << 20U;
+  static constexpr size_t kChunkBytes = size_t{16} << 10U;
+
+  // `source` or `destination` is null if the member gives or gets nothing.
+  StagingRing(Card& card, uint32_t slot, const std::byte* source, std::byte* destination,
+              size_t bytes);
+
+  size_t offset() const { return offset_; }
+  size_t size() const { return size_; }
+  // The card may read and write this much of the message.
+  size_t ready() const { return ready_; }
+  bool all_ready() const { return ready_ == bytes_; }
+  bool emptied() const { return emptied_ == bytes_; }
+
+  // Copies one chunk in, or else one out, given how much the card has finished with. Returns its
+  // size: 0 if nothing can move until the card does.
+  size_t copy(size_t finished);
+
+ private:
+  size_t fill();
+  size_t empty(size_t finished);
+
+  Card& card_;
+  const std::byte* source_;
+  std::byte* destination_;
+  size_t bytes_;
+  std::optional<RangeAllocator::Lease> lease_;
+  size_t offset_;
+  size_t size_;
+  size_t ready_ = 0;
+  size_t emptied_ = 0;
+};
+
+}  // namespace tutti::card
