@@ -5,6 +5,7 @@
 #include "hls/barrier/barrier.hpp"
 #include "hls/flow/flow.hpp"
 #include "hls/host/command.hpp"
+#include "hls/host/dma.hpp"
 #include "hls/put/put.hpp"
 
 namespace tutti {

@@ -22,3 +22,12 @@ function(tutti_add_bench name)
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
 endfunction()
+
+# tutti_add_kernel_bench(kernel type...) builds <kernel>_bench.cpp against hls/<folder>/<kernel>.hpp,
+# where <folder> is named like the current one.
+function(tutti_add_kernel_bench kernel)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  list(TRANSFORM ARGN PREPEND tutti::hls:: OUTPUT_VARIABLE tops)
+  tutti_add_bench(${kernel}_bench SOURCES ${kernel}_bench.cpp HEADER hls/${folder}/${kernel}.hpp
+                  TOPS ${tops})
+endfunction()

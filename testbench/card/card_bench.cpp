@@ -1,0 +1,222 @@
+#include "rtl/card_bench.hpp"
+
+#include "testbench/card/bench_ring.hpp"
+#include "tests/support/reference_fold.hpp"
+#include "tutti_card.hpp"
+
+namespace {
+
+using Wide = BenchRing<512, 4>;
+using Narrow = BenchRing<128, 2>;
+using Bytes = std::vector<uint8_t>;
+constexpr uint8_t kGuard = 0xA5;
+constexpr uint64_t kDoubleSum = doorbell::kType.put(static_cast<uint32_t>(ElementType::kF64));
+
+// Doubles of mixed signs and sizes, whose sum depends on the order of folding.
+Bytes random_doubles(Random& random, size_t bytes) {
+  Bytes data(bytes);
+  for (size_t offset = 0; offset < bytes; offset += 8) {
+    const uint64_t bits = (random() & 0x807FFFFFFFFFFFFF) | 0x4000000000000000;
+    std::memcpy(&data[offset], &bits, std::min<size_t>(8, bytes - offset));
+  }
+  return data;
+}
+
+void add(Bytes& total, const Bytes& operand) {
+  tutti::test::reference_fold(ElementType::kF64, Operation::kSum, total.data(), operand.data(),
+                              total.size());
+}
+
+Bytes subtree_sum(const std::vector<Bytes>& inputs, const Wide::Parents& parents, uint32_t node) {
+  Bytes total = inputs[node];
+  for (uint32_t child = 0; child < parents.size(); ++child) {
+    if (child != node && parents[child] == node) add(total, subtree_sum(inputs, parents, child));
+  }
+  return total;
+}
+
+template <class Host>
+Bytes bytes_at(const Host& host, size_t offset, size_t count) {
+  return {&host.memory.at(offset), &host.memory.at(offset + count)};
+}
+
+// Returns the cycles that it took.
+template <class Ring>
+uint64_t check_stream(Ring& ring, Opcode opcode, const Wide::Parents& parents, uint32_t bytes,
+                      uint32_t window_log) {
+  CAPTURE(opcode, parents, bytes, window_log);
+  std::vector<Bytes> inputs;
+  std::vector<uint32_t> entries;
+  uint32_t root = 0;
+  for (uint32_t node = 0; node < parents.size(); ++node) {
+    auto& host = ring.hosts[node];
+    inputs.push_back(random_doubles(host.bench.random(), bytes));
+    std::ranges::copy(inputs.back(), &host.memory[Ring::kSource]);
+    std::fill_n(&host.memory[Ring::kDestination], bytes + 64, kGuard);
+    Command command = ring.stream_command(opcode, node, parents, bytes, window_log);
+    command.doorbell |= kDoubleSum;
+    entries.push_back(host.post(Ring::slot(node), command));
+    if (parents[node] == node) root = node;
+  }
+  const uint64_t cycles = ring.finish(entries);
+  const Bytes result =
+      opcode == Opcode::kBroadcast ? inputs[root] : subtree_sum(inputs, parents, root);
+  for (uint32_t node = 0; node < parents.size(); ++node) {
+    const bool gets_result =
+        opcode == Opcode::kAllreduce || (opcode == Opcode::kReduce) == (node == root);
+    Bytes expected = gets_result ? result : Bytes{};
+    expected.resize(bytes + 64, kGuard);
+    CHECK((bytes_at(ring.hosts[node], Ring::kDestination, bytes + 64) == expected));
+  }
+  return cycles;
+}
+
+Command put_command(Opcode opcode, uint32_t node, uint32_t tail_bytes, uint32_t remote_word) {
+  Command command =
+      command_of(opcode, 0, doorbell::kPutNode.put(node) | doorbell::kPutTailBytes.put(tail_bytes));
+  command.arguments[argument::kRemoteOffset] = remote_word;
+  return command;
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("a barrier holds every card until the last has come", "", Wide, Narrow) {
+  TestType ring(3, 0.25);
+  for (uint32_t late = 0; late < 3; ++late) {
+    std::vector<uint32_t> entries(3);
+    const auto post = [&](uint32_t node) {
+      entries[node] =
+          ring.hosts[node].post(ring.slot(node), command_of(Opcode::kBarrier, ring.slot(node)), 0);
+    };
+    post((late + 1) % 3);
+    post((late + 2) % 3);
+    ring.run(150);
+    for (const uint32_t node : {(late + 1) % 3, (late + 2) % 3})
+      CHECK(ring.hosts[node].outcome(entries[node]) == Outcome::kPending);
+    post(late);
+    ring.finish(entries);
+  }
+}
+
+TEMPLATE_TEST_CASE("queued small allreduces and broadcasts give every card the same bits", "", Wide,
+                   Narrow) {
+  TestType ring(3, 0.25);
+  std::vector<std::vector<uint32_t>> entries(12);
+  std::vector<Bytes> expected(12);
+  for (uint32_t index = 0; index < 12; ++index) {
+    const uint32_t root = index % 4;  // 3: an allreduce.
+    for (uint32_t node = 0; node < 3; ++node) {
+      const Bytes value = random_doubles(ring.hosts[node].bench.random(), TestType::kWordBytes);
+      Command command =
+          command_of(root == 3 ? Opcode::kSmallAllreduce : Opcode::kSmallBroadcast, ring.slot(node),
+                     kDoubleSum | doorbell::kIsRoot.put(node == root) |
+                         doorbell::kSourceEdge.put(ring.edge(node, root)));
+      std::memcpy(command.arguments, value.data(), value.size());
+      entries[index].push_back(ring.hosts[node].post(ring.slot(node), command));
+      if (node == root % 3) expected[index] = value;
+      if (root == 3 && node != 0) add(expected[index], value);
+    }
+  }
+  for (uint32_t index = 0; index < 12; ++index) {
+    ring.finish(entries[index]);
+    for (uint32_t node = 0; node < 3; ++node)
+      CHECK(bytes_at(ring.hosts[node], entries[index][node], TestType::kWordBytes) ==
+            expected[index]);
+  }
+}
+
+TEMPLATE_TEST_CASE("vectors stream along chains and stars, through large windows and small", "",
+                   Wide, Narrow) {
+  constexpr uint32_t kWord = TestType::kWordBytes;
+  TestType ring(3, 0.25);
+  for (const Opcode opcode : {Opcode::kAllreduce, Opcode::kReduce, Opcode::kBroadcast}) {
+    check_stream(ring, opcode, {1, 2, 2}, 200 * kWord + 8, 7);
+    check_stream(ring, opcode, {1, 1, 1}, 65 * kWord, 6);
+    check_stream(ring, opcode, {0, 2, 0}, 9 * kWord - 8, 1);
+    check_stream(ring, opcode, {0, 0, 0}, 8, 0);
+  }
+  check_stream(ring, Opcode::kBroadcast, {2, 0, 2}, 3 * kWord + 1, 9);
+}
+
+TEMPLATE_TEST_CASE("puts arrive whole and in order, on another card or this one", "", Wide,
+                   Narrow) {
+  constexpr uint32_t kWord = TestType::kWordBytes;
+  TestType ring(3, 0.25);
+  auto& sender = ring.hosts[0];
+  Bytes expected = random_doubles(sender.bench.random(), 70 * kWord + 5);
+  std::ranges::copy(expected, &sender.memory[TestType::kSource]);
+  expected.resize(72 * kWord);
+  expected[70 * kWord] = 0x77;
+  for (uint32_t node = 0; node < 3; ++node) {
+    Command large = put_command(Opcode::kPut, node, 5, TestType::kDestination / kWord);
+    large.arguments[argument::kWords] = 71;
+    large.arguments[argument::kSource] = TestType::kSource / kWord;
+    Command small = put_command(Opcode::kSmallPut, node, 1, TestType::kDestination / kWord + 70);
+    small.arguments[0] = 0x12345677;
+    sender.post(kPutQueue, large);
+    ring.finish({sender.post(kPutQueue, small)});
+    ring.run(300);
+    CHECK((bytes_at(ring.hosts[node], TestType::kDestination, expected.size()) == expected));
+  }
+}
+
+TEST_CASE("a small packet passes through a card in 12 cycles") {
+  Wide ring(4, 0);
+  ring.finish({ring.hosts[0].post(kPutQueue,
+                                  put_command(Opcode::kSmallPut, 2, 8, Wide::kDestination / 64))});
+  ring.run(100);
+  auto& middle = ring.hosts[1].bench;
+  CHECK(middle.cycles(middle.dut().link_out[0]).at(1) -
+            middle.cycles(middle.dut().link_in[1]).at(1) ==
+        12);
+}
+
+TEST_CASE("a barrier of two cards takes one register write and 40 cycles") {
+  Wide ring(2, 0);
+  std::vector<uint32_t> entries;
+  for (uint32_t node = 0; node < 2; ++node)
+    entries.push_back(
+        ring.hosts[node].post(Wide::slot(node), command_of(Opcode::kBarrier, Wide::slot(node)), 0));
+  CHECK(ring.finish(entries) == 40);
+}
+
+TEST_CASE("streams move a word a cycle, and spend one more on each trailer and grant") {
+  Wide ring(3, 0);
+  for (const Opcode opcode : {Opcode::kAllreduce, Opcode::kReduce, Opcode::kBroadcast}) {
+    const uint64_t shorter = check_stream(ring, opcode, {1, 2, 2}, 32 * 2048, 9);
+    const uint64_t longer = check_stream(ring, opcode, {1, 2, 2}, 96 * 2048, 9);
+    CHECK(longer - shorter <= 64 * (32 + 1) + 64 / 2);
+  }
+}
+
+TEST_CASE("a damaged frame is not delivered, and later completions say so") {
+  Wide ring(2, 0.25);
+  ring.tamper = [](LinkBeat<512>& beat) { beat.data.lane[0] ^= beat.last ? 0 : 4; };
+  ring.finish({ring.hosts[0].post(kPutQueue,
+                                  put_command(Opcode::kSmallPut, 1, 8, Wide::kDestination / 64))});
+  ring.run(100);
+  auto& receiver = ring.hosts[1];
+  CHECK(bytes_at(receiver, Wide::kDestination, 8) == Bytes(8));
+  const uint32_t entry =
+      receiver.post(kPutQueue, put_command(Opcode::kSmallPut, 1, 8, Wide::kDestination / 64));
+  ring.run(150);
+  CHECK(receiver.outcome(entry) == Outcome::kFault);
+}
+
+TEST_CASE("a bad command leaves its queue working, and DMA stays in the job's memory") {
+  Wide ring(1, 0.25);
+  auto& host = ring.hosts[0];
+  const uint32_t bad = host.post(
+      Wide::slot(0), command_of(Opcode::kBarrier, Wide::slot(0), doorbell::kOpcode.put(13)));
+  const uint32_t closed = host.post(1, command_of(Opcode::kBarrier, 1));
+  check_stream(ring, Opcode::kAllreduce, {0}, 4096, 9);
+  CHECK(host.outcome(bad) == Outcome::kBadCommand);
+  CHECK(host.outcome(closed) == Outcome::kClosedGroup);
+
+  Command outside = ring.stream_command(Opcode::kAllreduce, 0, {0}, 4096, 9);
+  outside.arguments[GENERATE(argument::kSource, argument::kDestination)] =
+      Wide::Host::kMemoryBytes / 64 - 40;
+  const uint32_t entry = host.post(Wide::slot(0), outside);
+  ring.run(600);
+  CHECK(host.outcome(entry) == Outcome::kFault);
+}

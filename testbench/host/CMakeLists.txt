@@ -1,0 +1,8 @@
+tutti_add_kernel_bench(register_file "RegisterFile<512, 4, 2>")
+tutti_add_kernel_bench(command_queues CommandQueues)
+tutti_add_kernel_bench(command_fetcher "CommandFetcher<512>" "CommandFetcher<128>")
+tutti_add_kernel_bench(dispatcher "Dispatcher<512>")
+tutti_add_kernel_bench(read_planner "ReadPlanner<512>")
+tutti_add_kernel_bench(read_collector "ReadCollector<512>")
+tutti_add_kernel_bench(write_planner "WritePlanner<512>")
+tutti_add_kernel_bench(write_feeder "WriteFeeder<512>")

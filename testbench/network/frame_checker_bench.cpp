@@ -1,0 +1,72 @@
+#include "rtl/frame_checker_bench.hpp"
+
+#include "testbench/common/stimulus.hpp"
+#include "testbench/network/reference_frame.hpp"
+
+TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits), Bits), 512,
+                       128) {
+  enum Damage : uint8_t { kFlippedBit, kWrongNumber, kWrongLength, kTooLong, kOnlyCredits };
+  Bench<FrameChecker<Bits>> bench;
+  auto& dut = bench.dut();
+  Random& random = bench.random();
+  std::vector<Header> good_headers;
+  Words<Bits> good_words;
+  size_t bad = 0;
+  size_t intact = 0;
+  for (int frame = 0; frame < 200; ++frame) {
+    const uint32_t damage = below(random, 10);
+    Trailer trailer;
+    trailer.has_packet = damage != kOnlyCredits;
+    trailer.header = random_header(random, trailer.has_packet ? random_length(random, 0) : 0);
+    trailer.number = good_headers.size() + (damage == kWrongNumber ? 1 : 0);
+    trailer.credits.words[1] = intact;
+    const auto words =
+        random_words<Bits>(random, damage == kTooLong ? 40 : uint32_t{trailer.header.words});
+    if (damage == kWrongLength) trailer.header.words ^= 1;
+    auto beats = reference_frame(trailer, words);
+    if (damage == kFlippedBit) {
+      beats[below(random, beats.size())].data.lane[below(random, Bits / 64)] ^=
+          uint64_t{1} << below(random, 64);
+    }
+    bench.send_all(dut.cable, beats);
+    bad += damage < kOnlyCredits ? 1 : 0;
+    intact += damage != kFlippedBit && damage != kTooLong ? 1 : 0;
+    if (damage <= kOnlyCredits) continue;
+    good_headers.push_back(trailer.header);
+    append(good_words, words);
+  }
+  bench.drain();
+
+  std::vector<Header> headers;
+  Words<Bits> words;
+  size_t position = 0;
+  for (const Verdict& verdict : bench.received(dut.frames.heads)) {
+    if (verdict.good) headers.push_back(verdict.header);
+    for (uint32_t word = 0; word < verdict.header.words; ++word, ++position) {
+      if (verdict.good) words.push_back(bench.received(dut.frames.words).at(position));
+    }
+  }
+  CHECK(position == bench.received(dut.frames.words).size());
+  CHECK(headers == good_headers);
+  CHECK(words == good_words);
+  CHECK(bench.received(dut.bad_frames).size() == bad);
+  CHECK(bench.received(dut.acknowledgements).back() == good_headers.size());
+  REQUIRE(bench.received(dut.credits).size() == intact);
+  CHECK(bench.received(dut.credits).back().words[1] == intact - 1);
+}
+
+TEST_CASE("the cable is never stalled") {
+  Bench<FrameChecker<512>> bench;
+  auto& dut = bench.dut();
+  bench.set_stalls(0);
+  Trailer trailer;
+  trailer.has_packet = true;
+  for (; trailer.number < 50; ++trailer.number) {
+    trailer.header.words = trailer.number == 0 ? 0 : random_length(bench.random(), 0);
+    bench.send_all(dut.cable,
+                   reference_frame(trailer, random_words(bench.random(), trailer.header.words)));
+  }
+  bench.drain();
+  CHECK(duration(bench, dut.cable) == bench.cycles(dut.cable).size());
+  CHECK(latency(bench, dut.cable, dut.frames.heads) == 3);
+}
