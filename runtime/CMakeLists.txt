@@ -1,1 +1,4 @@
 add_subdirectory(card)
+add_subdirectory(devices)
+add_subdirectory(core)
+add_subdirectory(mpi)

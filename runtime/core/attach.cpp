@@ -1,0 +1,78 @@
+#include "runtime/core/attach.hpp"
+
+#include <exception>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "collectives/input_error.hpp"
+#include "runtime/core/message.hpp"
+#include "runtime/core/report_file.hpp"
+#include "runtime/devices/simulated_card.hpp"
+
+namespace tutti::core {
+namespace {
+
+// If `action` throws on any rank, this throws on all of them.
+void together(Job& job, const std::function<void()>& action) {
+  constexpr char kBadInput = 'I';
+  constexpr char kFailure = 'F';
+  std::string problem;
+  try {
+    action();
+  } catch (const InputError& error) {
+    problem = kBadInput + std::string(error.what());
+  } catch (const std::exception& error) {
+    problem = kFailure + std::string(error.what());
+  }
+  problem = job.first_text(problem);
+  if (problem.starts_with(kBadInput)) throw InputError(problem.substr(1));
+  if (problem.starts_with(kFailure)) throw std::runtime_error(problem.substr(1));
+}
+
+std::unique_ptr<CardPath> attach_simulated_cards(Job& job, const devices::Simulation& simulation,
+                                                 const std::filesystem::path& simulator,
+                                                 Statistics& statistics) {
+  std::unique_ptr<devices::SimulatedCard> card;
+  together(job, [&] {
+    if (job.rank() == 0) card = devices::SimulatedCard::start(simulator, simulation, job.size());
+  });
+  const std::string address = job.first_text(card ? card->address() : "");
+  // No rank gets past this until every card is set up to route.
+  std::unique_ptr<CardPath> path;
+  together(job, [&] {
+    if (!card) card = devices::SimulatedCard::join(address, simulation, job.rank());
+    path = std::make_unique<CardPath>(std::move(card), statistics);
+  });
+  return path;
+}
+
+}  // namespace
+
+Settings agree_on_settings(Job& job) {
+  Settings settings = read_settings([&](const char* variable) {
+    return job.first_text(job.rank() == 0 ? environment_value(variable) : "");
+  });
+  together(job, [&] {
+    if (job.rank() == 0 && !settings.report.empty()) check_report_file(settings.report);
+  });
+  return settings;
+}
+
+std::unique_ptr<CardPath> attach_cards(Job& job, const Settings& settings,
+                                       const std::filesystem::path& simulator,
+                                       Statistics& statistics) {
+  if (settings.device != DeviceKind::kSim || settings.path == Path::kMpi) return nullptr;
+  try {
+    return attach_simulated_cards(job, settings.simulation(job.size()), simulator, statistics);
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    if (job.rank() == 0) {
+      say(std::string("cannot simulate, so the host MPI runs every collective: ") + error.what());
+    }
+    return nullptr;
+  }
+}
+
+}  // namespace tutti::core

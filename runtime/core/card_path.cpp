@@ -1,0 +1,75 @@
+#include "runtime/core/card_path.hpp"
+
+#include <utility>
+
+namespace tutti::core {
+
+class CardPath::CardRequest final : public Request {
+ public:
+  CardRequest(CardPath& path, Started started) : path_(path), started_(std::move(started)) {}
+
+  Step step() override {
+    if (!started_.request.done()) {
+      const card::Progress progress = started_.request.progress();
+      if (!started_.request.done()) {
+        return progress.copied_bytes == 0 ? Step::kBlocked : Step::kAdvanced;
+      }
+    }
+    path_.retire(std::move(started_));
+    return Step::kDone;
+  }
+
+ private:
+  CardPath& path_;
+  Started started_;
+};
+
+CardPath::CardPath(std::unique_ptr<devices::AttachedCard> device, Statistics& statistics)
+    : device_(std::move(device)),
+      driver_(*device_, device_->facts().topology, device_->facts().node, device_->facts().job_key),
+      statistics_(statistics) {}
+
+std::unique_ptr<Request> CardPath::start(card::Group& group, const Call& call,
+                                         const Buffers& buffers) {
+  card::Collective collective{.kind = card_kind(call.routine).value(),
+                              .source = buffers.source,
+                              .destination = buffers.destination,
+                              .bytes = call.bytes,
+                              .root = call.root};
+  if (call.reduction) {
+    collective.type = call.reduction->type.value();
+    collective.operation = call.reduction->operation.value();
+  }
+  auto request =
+      std::make_unique<CardRequest>(*this, Started{call.routine, group.start(collective)});
+  // Now, while the card is busy anyway.
+  collect_stragglers();
+  return request;
+}
+
+Step CardPath::settle() {
+  const bool caught_up = collect_stragglers();
+  return driver_.close_dropped_groups() && caught_up ? Step::kDone : Step::kBlocked;
+}
+
+void CardPath::retire(Started started) {
+  if (started.request.card_done()) {
+    statistics_.count_card_cycles(started.routine, started.request.card_cycles());
+    return;
+  }
+  const std::lock_guard lock(stragglers_mutex_);
+  stragglers_.push_back(std::move(started));
+}
+
+bool CardPath::collect_stragglers() {
+  const std::lock_guard lock(stragglers_mutex_);
+  std::erase_if(stragglers_, [this](Started& straggler) {
+    if (!straggler.request.card_done()) straggler.request.progress();
+    if (!straggler.request.card_done()) return false;
+    statistics_.count_card_cycles(straggler.routine, straggler.request.card_cycles());
+    return true;
+  });
+  return stragglers_.empty();
+}
+
+}  // namespace tutti::core

@@ -1,0 +1,63 @@
+// Runs collectives on this process's card. Thread-safe, and nothing here waits for another rank.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "collectives/collective_kind.hpp"
+#include "runtime/card/driver.hpp"
+#include "runtime/core/call.hpp"
+#include "runtime/core/request.hpp"
+#include "runtime/core/statistics.hpp"
+#include "runtime/devices/attached_card.hpp"
+
+namespace tutti::core {
+
+// Nothing if the card lacks it.
+constexpr std::optional<CollectiveKind> card_kind(Routine routine) {
+  switch (routine) {
+    case Routine::kBarrier: return CollectiveKind::kBarrier;
+    case Routine::kBcast: return CollectiveKind::kBroadcast;
+    case Routine::kReduce: return CollectiveKind::kReduce;
+    case Routine::kAllreduce: return CollectiveKind::kAllreduce;
+    default: return std::nullopt;
+  }
+}
+
+class CardPath {
+ public:
+  // Throws CardError.
+  CardPath(std::unique_ptr<devices::AttachedCard> device, Statistics& statistics);
+
+  devices::AttachedCard& device() { return *device_; }
+  card::Driver& driver() { return driver_; }
+
+  // For a call that selection gave to the card.
+  std::unique_ptr<Request> start(card::Group& group, const Call& call, const Buffers& buffers);
+
+  // Done once the card has caught up with the calls that returned early, and has freed the slots of
+  // dropped groups. Other members depend on those calls, so a rank must not leave before then.
+  Step settle();
+
+ private:
+  class CardRequest;
+
+  struct Started {
+    Routine routine;
+    card::Request request;
+  };
+
+  void retire(Started started);
+  bool collect_stragglers();
+
+  std::unique_ptr<devices::AttachedCard> device_;
+  card::Driver driver_;
+  Statistics& statistics_;
+  std::mutex stragglers_mutex_;
+  // Done for their callers, but not yet on the card.
+  std::vector<Started> stragglers_;
+};
+
+}  // namespace tutti::core

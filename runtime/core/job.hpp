@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tutti::core {
+
+// The processes that were started together, as whatever started them connects them. Every rank
+// makes the collective calls in the same order.
+class Job {
+ public:
+  Job() = default;
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  virtual ~Job() = default;
+
+  virtual uint32_t rank() const = 0;
+  virtual uint32_t size() const = 0;
+
+  // Collective: the text of the lowest rank whose text is not empty.
+  virtual std::string first_text(std::string_view own) = 0;
+  // Collective: every rank gets the sums.
+  virtual void sum(std::span<uint64_t> values) = 0;
+
+  // Moves the program's own messages along, since another member may be held up by one. Called only
+  // by a thread that waits in one of the program's calls.
+  virtual void progress() = 0;
+};
+
+}  // namespace tutti::core

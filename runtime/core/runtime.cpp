@@ -1,0 +1,122 @@
+#include "runtime/core/runtime.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "runtime/core/attach.hpp"
+#include "runtime/core/message.hpp"
+#include "runtime/core/report_file.hpp"
+#include "runtime/core/summary.hpp"
+
+namespace tutti::core {
+namespace {
+
+// The card ends a rest as soon as it writes. This only bounds how long the program's own messages
+// go without progress.
+constexpr std::chrono::microseconds kLongestRest{500};
+// A lost frame completes nothing, so only asking the card finds it.
+constexpr std::chrono::seconds kFaultCheckInterval{1};
+
+}  // namespace
+
+Runtime::Runtime(Job& job, Settings settings, const std::filesystem::path& simulator)
+    : job_(job),
+      settings_(std::move(settings)),
+      card_(attach_cards(job, settings_, simulator, statistics_)) {}
+
+Choice Runtime::select(const Group& group, const Call& call) const {
+  return select_path(settings_.path, call,
+                     {.membership = group.membership_,
+                      .has_cards = card_ != nullptr,
+                      .refused_slot = group.formed_ && !group.on_card_});
+}
+
+template <class Stepper>
+void Runtime::wait_for(const Stepper& step) {
+  using Clock = std::chrono::steady_clock;
+  devices::AttachedCard& device = card_->device();
+  Clock::time_point next_fault_check = Clock::now() + kFaultCheckInterval;
+  while (true) {
+    const uint32_t seen = device.write_count();
+    const Step outcome = step();
+    if (outcome == Step::kDone) return;
+    if (outcome == Step::kAdvanced) continue;
+
+    job_.progress();
+    device.rest(seen, kLongestRest);
+    if (Clock::now() >= next_fault_check) {
+      card_->driver().check_faults();
+      next_fault_check = Clock::now() + kFaultCheckInterval;
+    }
+  }
+}
+
+void Runtime::wait(Request& request) {
+  wait_for([&] { return request.step(); });
+}
+
+// Any collective may synchronise, so a correct program cannot deadlock on this.
+void Runtime::settle() {
+  wait_for([&] { return card_->settle(); });
+}
+
+GroupOffer Runtime::offer() {
+  std::optional<card::GroupTicket> ticket = card_->driver().open_group();
+  if (!ticket) {
+    // Otherwise the path would depend on how soon the card finishes with a freed group.
+    settle();
+    ticket = card_->driver().open_group();
+  }
+  return {.member = {card_->driver().node(), ticket.value_or(card::GroupTicket{})},
+          .has_slot = ticket.has_value()};
+}
+
+void Runtime::form(Group& group, std::span<const GroupOffer> offers, uint32_t rank) {
+  group.formed_ = true;
+  if (!std::ranges::all_of(offers, &GroupOffer::has_slot)) {
+    if (offers[rank].has_slot) card_->driver().abandon_group(offers[rank].member.ticket);
+    return;
+  }
+  std::vector<card::GroupMember> members;
+  members.reserve(offers.size());
+  for (const GroupOffer& one : offers) members.push_back(one.member);
+  group.on_card_ = card_->driver().install_group(members, rank);
+}
+
+std::unique_ptr<Request> Runtime::start(Group& group, Path path, const Call& call,
+                                        const Buffers& buffers) {
+  if (path != Path::kCard) throw std::logic_error("a call was started on a path that lacks it");
+  return card_->start(group.on_card_.value(), call, buffers);
+}
+
+void Runtime::finish() {
+  if (card_) settle();
+  Summary summary{.totals = statistics_, .ranks = job_.size(), .cards = std::nullopt};
+  if (card_) summary.cards = card_->device().facts();
+  // This also keeps every card routing until the last rank has settled.
+  job_.sum(summary.totals.counters());
+  if (job_.rank() != 0) return;
+
+  if (!settings_.quiet) {
+    // Where both streams go to one place, the program's own output comes first.
+    std::fflush(stdout);
+    if (settings_.device == DeviceKind::kAuto && !card_) {
+      say("no card was found, so the host MPI ran every collective; TUTTI_DEVICE=sim simulates");
+    } else {
+      std::fputs(format_table(summary).c_str(), stderr);
+    }
+  }
+  if (settings_.report.empty()) return;
+  try {
+    write_report_file(settings_.report, format_json(summary));
+  } catch (const std::runtime_error& error) {
+    // The program's results are worth more than ours, so it goes on.
+    say(error.what());
+  }
+}
+
+}  // namespace tutti::core

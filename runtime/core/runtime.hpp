@@ -1,0 +1,60 @@
+// One rank's collectives: chooses their paths, runs them and counts them. Thread-safe, with one
+// thread at a time on each group.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "runtime/core/call.hpp"
+#include "runtime/core/card_path.hpp"
+#include "runtime/core/group.hpp"
+#include "runtime/core/job.hpp"
+#include "runtime/core/request.hpp"
+#include "runtime/core/settings.hpp"
+#include "runtime/core/statistics.hpp"
+
+namespace tutti::core {
+
+class Runtime {
+ public:
+  // Collective; see attach_cards().
+  Runtime(Job& job, Settings settings, const std::filesystem::path& simulator);
+
+  // If not, nothing but a call's routine is worth working out.
+  bool offloads() const { return card_ != nullptr; }
+
+  // If the group needs forming for the choice, form it and select again.
+  Choice select(const Group& group, const Call& call) const;
+  void count(const Call& call, const Choice& choice) {
+    statistics_.count_call(call.routine, choice);
+  }
+
+  // For a call that only the host MPI can run, whatever its group.
+  void count_host_call(const Call& call) { count(call, select(Group(Membership::kThisJob), call)); }
+
+  // A group is formed in two steps, between which the caller gathers the offers in rank order. If
+  // any member had no slot, all of them fall back for good.
+  GroupOffer offer();
+  void form(Group& group, std::span<const GroupOffer> offers, uint32_t rank);
+
+  // On any path but the host MPI's. These throw CardError.
+  std::unique_ptr<Request> start(Group& group, Path path, const Call& call, const Buffers& buffers);
+  void wait(Request& request);
+
+  // Collective: waits for the card, then rank 0 prints the table and writes the report.
+  void finish();
+
+ private:
+  template <class Stepper>
+  void wait_for(const Stepper& step);
+  void settle();
+
+  Job& job_;
+  Settings settings_;
+  Statistics statistics_;
+  std::unique_ptr<CardPath> card_;
+};
+
+}  // namespace tutti::core

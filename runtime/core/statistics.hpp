@@ -1,0 +1,46 @@
+// What ran where, and why.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "runtime/core/call.hpp"
+#include "runtime/core/path.hpp"
+#include "runtime/core/selection.hpp"
+
+namespace tutti::core {
+
+// Any thread may count. Reading is for when they have stopped.
+class Statistics {
+ public:
+  void count_call(Routine routine, const Choice& choice);
+  void count_card_cycles(Routine routine, uint64_t cycles);
+
+  uint64_t calls(Routine routine) const;
+  uint64_t calls(Routine routine, Path path) const { return counters_[at(routine, path)]; }
+  uint64_t fallbacks(Routine routine, Reason reason) const {
+    return counters_[at(routine, reason)];
+  }
+  uint64_t card_cycles(Routine routine) const { return counters_[cycles_at(routine)]; }
+
+  // For summing over ranks.
+  std::span<uint64_t> counters() { return counters_; }
+
+ private:
+  static constexpr size_t kRowSize = 1 + kPathNames.size() + kReasons.size();
+
+  static size_t cycles_at(Routine routine) { return static_cast<size_t>(routine) * kRowSize; }
+  static size_t at(Routine routine, Path path) {
+    return cycles_at(routine) + 1 + static_cast<size_t>(path);
+  }
+  static size_t at(Routine routine, Reason reason) {
+    return cycles_at(routine) + 1 + kPathNames.size() + static_cast<size_t>(reason);
+  }
+  void add(size_t index, uint64_t amount);
+
+  std::array<uint64_t, kRoutineNames.size() * kRowSize> counters_{};
+};
+
+}  // namespace tutti::core

@@ -1,0 +1,26 @@
+// What a job did, for people and for programs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "runtime/core/statistics.hpp"
+#include "runtime/devices/attached_card.hpp"
+
+namespace tutti::core {
+
+struct Summary {
+  Statistics totals;  // Summed over ranks.
+  uint32_t ranks = 0;
+  std::optional<devices::CardFacts> cards;
+
+  double card_microseconds(Routine routine) const {
+    return cards ? static_cast<double>(totals.card_cycles(routine)) / cards->clock_mhz : 0;
+  }
+};
+
+std::string format_table(const Summary& summary);
+std::string format_json(const Summary& summary);
+
+}  // namespace tutti::core

@@ -1,0 +1,5 @@
+# The cards that a rank can attach to. The simulator itself is another process.
+find_package(fmt REQUIRED)
+add_library(tutti_devices STATIC event.cpp shared_file.cpp simulated_card.cpp spawn.cpp)
+target_link_libraries(tutti_devices PUBLIC tutti_card_driver PRIVATE tutti_warnings fmt::fmt)
+tutti_export_headers(tutti_devices runtime/devices)

@@ -1,0 +1,32 @@
+// A card that this process owns: the driver's device, its place in the job, and a way to wait.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+#include "collectives/topology.hpp"
+#include "runtime/card/device.hpp"
+
+namespace tutti::devices {
+
+struct CardFacts {
+  Topology topology;
+  uint32_t node = 0;
+  uint16_t job_key = 0;
+  double clock_mhz = 0;
+  std::string description;  // Of all the job's cards, for the summary.
+};
+
+class AttachedCard : public card::Device {
+ public:
+  virtual const CardFacts& facts() const = 0;
+
+  // Changes when the card writes to memory. Read it before looking there, then pass it to rest().
+  virtual uint32_t write_count() const = 0;
+  // Gives up the processor until the count has changed, or for `limit` at most. Throws CardError
+  // if the card has died.
+  virtual void rest(uint32_t seen_write_count, std::chrono::microseconds limit) = 0;
+};
+
+}  // namespace tutti::devices

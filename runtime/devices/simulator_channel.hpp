@@ -1,0 +1,82 @@
+// The memory between the ranks and the simulator process. It stands in for the PCIe bus: for each
+// card, a ring of register accesses, and the host memory that the card reads and writes.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "runtime/card/device.hpp"
+#include "runtime/devices/event.hpp"
+#include "runtime/devices/shared_file.hpp"
+
+namespace tutti::devices {
+
+// The simulator's file name beside the library, and its name in the process list.
+constexpr const char* kSimulatorName = "tutti-simulator";
+
+constexpr size_t kCacheLineBytes = 64;
+
+struct RegisterAccess {
+  uint32_t value;
+  uint16_t offset;
+  bool is_read;
+};
+
+// One rank produces and the simulator consumes. The counters run freely and wrap.
+struct CardSlot {
+  static constexpr uint32_t kRingSize = 1024;
+
+  alignas(kCacheLineBytes) std::atomic<uint32_t> posted;
+  // A read counts only once its answer is in place.
+  alignas(kCacheLineBytes) std::atomic<uint32_t> taken;
+  uint32_t answer;
+  Event took;
+  alignas(kCacheLineBytes) Event wrote;
+  uint64_t bus_address;
+  alignas(kCacheLineBytes) std::array<RegisterAccess, kRingSize> ring;
+};
+
+enum class SimulatorState : uint32_t { kStarting, kServing, kBadInput, kFailed };
+
+struct ChannelHeader {
+  uint32_t ranks;  // They have the first cards. The simulator sets the others up itself.
+  uint16_t job_key;
+  double clock_mhz;
+  std::atomic<SimulatorState> state;
+  Event state_changed;
+  std::array<char, 512> problem;  // Of kBadInput and kFailed; ends with a zero.
+  alignas(kCacheLineBytes) Event posted;
+};
+
+class SimulatorChannel {
+ public:
+  // Of the shared file.
+  static constexpr uint32_t kRankRole = 0;
+  static constexpr uint32_t kSimulatorRole = 1;
+
+  static size_t bytes_for(uint32_t cards) { return kPartBytes + cards * kCardBytes; }
+
+  explicit SimulatorChannel(SharedFile file) : file_(std::move(file)) {}
+
+  const SharedFile& file() const { return file_; }
+  ChannelHeader& header() const { return *reinterpret_cast<ChannelHeader*>(file_.bytes().data()); }
+  CardSlot& slot(uint32_t node) const { return *reinterpret_cast<CardSlot*>(card(node).data()); }
+  std::span<std::byte> memory(uint32_t node) const { return card(node).subspan(kPartBytes); }
+
+ private:
+  static constexpr size_t kPartBytes = size_t{64} << 10U;
+  static constexpr size_t kCardBytes = kPartBytes + card::kRecommendedMemoryBytes;
+  static_assert(sizeof(ChannelHeader) <= kPartBytes && sizeof(CardSlot) <= kPartBytes);
+
+  std::span<std::byte> card(uint32_t node) const {
+    return file_.bytes().subspan(bytes_for(node), kCardBytes);
+  }
+
+  SharedFile file_;
+};
+
+}  // namespace tutti::devices

@@ -1,0 +1,92 @@
+#include "runtime/mpi/layer.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "collectives/input_error.hpp"
+#include "runtime/core/attach.hpp"
+#include "runtime/core/message.hpp"
+#include "runtime/mpi/host_mpi.hpp"
+
+namespace tutti::mpi {
+namespace {
+
+constexpr int kExitFailed = 1;
+constexpr int kExitBadInput = 2;
+
+std::filesystem::path simulator_beside_library() {
+  Dl_info library = {};
+  dladdr(reinterpret_cast<void*>(&simulator_beside_library), &library);
+  std::error_code ignored;
+  return std::filesystem::canonical(library.dli_fname, ignored)
+      .replace_filename(devices::kSimulatorName);
+}
+
+// It inherits its parent's settings, but the cards and the report are the parent's.
+bool is_spawned_job() {
+  MPI_Comm parent = MPI_COMM_NULL;
+  require_success(PMPI_Comm_get_parent(&parent));
+  return parent != MPI_COMM_NULL;
+}
+
+int world_rank() {
+  int rank = 0;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return rank;
+}
+
+}  // namespace
+
+Layer::Layer() : runtime_(world_, core::agree_on_settings(world_), simulator_beside_library()) {
+  if (runtime_.offloads()) offloader_.emplace(runtime_);
+}
+
+void Layer::before_init() {
+  // Open MPI yields only if the ranks outnumber the cores, and does not know of the simulator.
+  if (core::environment_value("TUTTI_DEVICE") == "sim") {
+    setenv("OMPI_MCA_mpi_yield_when_idle", "1", /*replace=*/0);
+  }
+}
+
+void Layer::after_init() {
+  try {
+    if (is_spawned_job()) return;
+    instance = new Layer;
+    // MPI_Finalize starts by deleting these attributes, last first. So this one outlives all of the
+    // program's, whose callbacks may call collectives.
+    int key = MPI_KEYVAL_INVALID;
+    require_success(PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finalize, &key, nullptr));
+    require_success(PMPI_Comm_set_attr(MPI_COMM_SELF, key, instance));
+  } catch (const InputError& error) {
+    if (world_rank() == 0) core::say(error.what());
+    PMPI_Finalize();
+    std::exit(kExitBadInput);
+  } catch (const std::exception& error) {
+    abort_job(error);
+  }
+}
+
+int Layer::finalize(MPI_Comm /*self*/, int /*key*/, void* attribute, void* /*state*/) {
+  instance = nullptr;
+  auto* layer = static_cast<Layer*>(attribute);
+  try {
+    layer->offloader_.reset();
+    layer->runtime_.finish();
+  } catch (const std::exception& error) {
+    abort_job(error);
+  }
+  return MPI_SUCCESS;
+}
+
+void abort_job(const std::exception& error) {
+  const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  core::say(fmt::format("rank {}: {}; ending the job", world_rank(),
+                        out_of_memory ? "out of memory" : error.what()));
+  PMPI_Abort(MPI_COMM_WORLD, kExitFailed);
+  std::_Exit(kExitFailed);
+}
+
+}  // namespace tutti::mpi
