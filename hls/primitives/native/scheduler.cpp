@@ -21,8 +21,6 @@ T* grow(std::vector<T>& list) {
 
 }  // namespace
 
-constexpr uint64_t Scheduler::kNever;
-
 void misuse(const char* what) {
   throw std::logic_error(what);
 }
