@@ -11,7 +11,8 @@ tutti_add_rtl(tutti_card HEADER hls/card.hpp TOP "tutti::hls::Card<512, 4>"
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_custom_target(
   synth
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/synth/synth.py
-          ${PROJECT_BINARY_DIR}/rtl/tutti_card/tutti_card.sv -o ${PROJECT_BINARY_DIR}/synth
+  COMMAND Python3::Interpreter -B -m hw.synth ${PROJECT_BINARY_DIR}/rtl/tutti_card/tutti_card.sv
+          -o ${PROJECT_BINARY_DIR}/synth
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   USES_TERMINAL VERBATIM)
 add_dependencies(synth tutti_card_sv)

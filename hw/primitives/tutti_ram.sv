@@ -16,7 +16,11 @@ module tutti_ram #(
   (* ram_style = "block" *) logic [Width-1:0] cells[Size];
   logic [Width-1:0] last_read = '0;
 
-  initial for (int index = 0; index < Size; index++) cells[index] = '0;
+  // In pieces, because Yosys takes time with the square of a loop's length.
+  localparam int Piece = Size < 128 ? Size : 128;
+  for (genvar first = 0; first < Size; first += Piece) begin : g_zeros
+    initial for (int index = first; index < first + Piece; index++) cells[index] = '0;
+  end
 
   always_ff @(posedge clk) begin
     if (write & ~reset) cells[write_index] <= in_data;

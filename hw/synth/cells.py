@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from yosys import Module, SynthesisError
+from hw.synth.yosys import Module, SynthesisError
 
 Cell = dict[str, Any]  # As in Yosys's JSON.
 Bit = int | str  # A net, or a constant.
@@ -58,7 +58,9 @@ def is_clocked(cell: Cell) -> bool:
 
 def ports(cell: Cell, direction: str) -> dict[str, list[Bit]]:
     directions = cell["port_directions"]
-    return {port: bits for port, bits in cell["connections"].items() if directions[port] == direction}
+    return {
+        port: bits for port, bits in cell["connections"].items() if directions[port] == direction
+    }
 
 
 def _read_address(cell: Cell, output: str) -> list[str]:

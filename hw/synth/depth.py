@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import cells
-from cells import Bit, Cell
-from yosys import Module
+from hw.synth import cells
+from hw.synth.cells import Bit, Cell
+from hw.synth.yosys import Module
 
 
 @dataclass(frozen=True, order=True)
@@ -81,6 +81,11 @@ def _net_names(module: Module) -> dict[Bit, str]:
     """A net has many names; a register's own is the best, and then a short one."""
     visible = [name for name in module["netnames"] if not name.startswith(("$", "_"))]
     names: dict[Bit, str] = {}
+    # Yosys gives no name to the address registers that it moves into a memory and out again.
+    for name, cell in module["cells"].items():
+        if cell["type"] in cells.LUTS_IN_RAM:
+            inputs = cells.ports(cell, "input").values()
+            names.update({bit: f"{name} (address)" for bits in inputs for bit in bits})
     for name in sorted(visible, key=lambda name: ("_q" in name, -len(name))):
         bits = module["netnames"][name]["bits"]
         for position, bit in enumerate(bits):

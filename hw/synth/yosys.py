@@ -13,7 +13,8 @@ Module = dict[str, Any]  # As in Yosys's JSON.
 
 # Wide-mux and shift-register cells are left out, so that every level and every LUT is a plain one.
 SYNTH = "synth_xilinx -family xcup -top {top} -flatten -noiopad -noclkbuf -nosrl -nowidelut"
-# synth_xilinx, with its coarse step spelt out to leave out `share`, which takes minutes.
+# synth_xilinx with two changes. It leaves out `share`, which takes minutes. And ABC prices every
+# LUT alike, as the budget does; otherwise it prefers chains of small ones.
 SCRIPT = f"""
 {SYNTH} -run :coarse
 techmap -map +/cmp2lut.v -map +/cmp2lcu.v -D LUT_WIDTH=6
@@ -21,7 +22,10 @@ alumacc
 opt
 memory -nomap
 opt_clean
-{SYNTH} -run map_memory:check
+{SYNTH} -run map_memory:map_luts
+opt_expr -mux_undef -noclkinv
+abc -lut 6
+{SYNTH} -run map_luts:check
 json -o {{result}} {{top}}
 """
 

@@ -12,6 +12,18 @@ unsigned trailing_zeros(Value value) {
   return lowest->is_constant() ? lowest->literal.countr_zero() : 0;
 }
 
+// n if `value` is 1 << n with no bit lost, or null.
+Value exponent_of(Value value) {
+  if (value->is(Op::kConcat) && value->operands.size() == 2 && value->operands[1]->is_zero()) {
+    value = value->operands[0];
+  }
+  if (!value->is(Op::kShiftLeft)) return nullptr;
+  const Value shifted = value->operands[0];
+  const Value amount = value->operands[1];
+  const bool is_one = shifted->is_constant() && shifted->literal.isOne();
+  return is_one && amount->bound.ult(value->width) ? amount : nullptr;
+}
+
 }  // namespace
 
 Value Graph::add(Value a, Value b) {
@@ -22,6 +34,11 @@ Value Graph::add(Value a, Value b) {
   if (trailing_zeros(a) > trailing_zeros(b)) std::swap(a, b);
   if (b->is_zero()) return a;
   if (width == 1) return bitwise(Op::kXor, a, b);
+  for (const auto& [power, other] : {std::pair{a, b}, std::pair{b, a}}) {
+    // (1 << n) - 1 is a mask, and needs no carry chain.
+    const Value amount = exponent_of(power);
+    if (amount != nullptr && other->is_ones()) return invert(shift(Op::kShiftLeft, other, amount));
+  }
   if (const unsigned low = trailing_zeros(b); low > 0) {
     return concat({slice(a, 0, low), add(slice(a, low, width - low), slice(b, low, width - low))});
   }

@@ -104,6 +104,7 @@ void Program::compile(const Source& source) {
                                     "-fno-rtti",
                                     "-fno-threadsafe-statics",
                                     "-U_FORTIFY_SOURCE",
+                                    "-w",
                                     "-DNDEBUG",
                                     "-DTUTTI_LOWERING",
                                     "-emit-llvm",

@@ -11,9 +11,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import cells
-import depth
-from yosys import Module, SynthesisError, Synthesiser
+from hw.synth import cells, depth
+from hw.synth.yosys import Module, Synthesiser, SynthesisError
 
 BUDGETS = {"logic_depth": 10, "luts": 130_000, "bram36": 300}
 COLUMNS = {
@@ -74,7 +73,7 @@ def print_table(summary: Figures) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python3 -m hw.synth", description=__doc__)
     parser.add_argument("design", type=Path, help="a .sv file from tutti-lower")
     parser.add_argument("-o", "--output", type=Path, required=True, help="a folder")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
