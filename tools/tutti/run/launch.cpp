@@ -1,0 +1,138 @@
+#include "tools/tutti/run/launch.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+
+#include "collectives/input_error.hpp"
+#include "runtime/core/message.hpp"
+#include "runtime/core/report_file.hpp"
+#include "runtime/core/settings.hpp"
+#include "sim/engine.hpp"
+#include "sim/profile.hpp"
+#include "tools/tutti/options.hpp"
+#include "tools/tutti/run/job_folder.hpp"
+#include "tools/tutti/run/programs.hpp"
+#include "tools/tutti/run/supervisor.hpp"
+#include "tools/tutti/run/word_mark.hpp"
+
+namespace tutti::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using core::DeviceKind;
+
+uint32_t parse_ranks(const std::string& text) {
+  const uint64_t ranks = parse_number("-n", text);
+  if (ranks == 0 || ranks > Topology::kMaxNodes) {
+    throw InputError(fmt::format("-n: a job has 1 to {} ranks", Topology::kMaxNodes));
+  }
+  return static_cast<uint32_t>(ranks);
+}
+
+bool is_built_in_profile(const std::string& name) {
+  return std::ranges::any_of(sim::built_in_profiles(),
+                             [&](const sim::Profile& profile) { return profile.name == name; });
+}
+
+// An option overrides its variable, and reaches the ranks in it.
+core::Settings export_settings(const Launch& launch) {
+  core::Settings settings = core::read_settings([&](const char* variable) {
+    return launch.options.contains(variable) ? "" : core::environment_value(variable);
+  });
+  for (const core::Setting& setting : core::setting_table()) {
+    const auto option = launch.options.find(setting.variable);
+    if (option == launch.options.end()) continue;
+    setting.apply(settings, option->second, setting.option);
+    setenv(setting.variable, option->second.c_str(), /*replace=*/1);
+  }
+  // A wrapper may change folder before the program starts.
+  if (!settings.report.empty()) setenv("TUTTI_REPORT", settings.report.c_str(), /*replace=*/1);
+  if (!is_built_in_profile(settings.profile)) {
+    setenv("TUTTI_PROFILE", fs::absolute(settings.profile).c_str(), /*replace=*/1);
+  }
+  return settings;
+}
+
+// The user's libraries come first: sanitizers insist on it, and profilers expect it.
+std::string preload_list(const fs::path& library) {
+  std::string name = library;
+  // The loader splits its list at these and has no escape, so name an open descriptor instead.
+  if (name.find_first_of(" :$") != std::string::npos) {
+    const int descriptor = open(library.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) throw std::system_error(errno, std::generic_category(), name);
+    name = fmt::format("/proc/{}/fd/{}", getpid(), descriptor);
+  }
+  const std::string users = core::environment_value("LD_PRELOAD");
+  return users.empty() ? name : users + ':' + name;
+}
+
+std::vector<std::string> mpirun_command(const Launch& launch, uint32_t ranks, bool simulates) {
+  const std::string program = find_program(launch.command.front());
+  std::vector<std::string> command = {find_mpirun(), "--allow-run-as-root", "--oversubscribe", "-n",
+                                      std::to_string(ranks)};
+  if (simulates) {
+    find_own_file(devices::kSimulatorName);
+    // The simulator would inherit rank 0's core.
+    setenv("OMPI_MCA_hwloc_base_binding_policy", "none", /*replace=*/0);
+  }
+  command.push_back(find_own_file("tutti-rank"));
+  command.push_back(kWordMark + preload_list(find_own_file("libtutti-openmpi.so")));
+  command.push_back(kWordMark + program);
+  for (size_t index = 1; index < launch.command.size(); ++index) {
+    command.push_back(kWordMark + launch.command[index]);
+  }
+  return command;
+}
+
+// Open MPI leaves its files behind when it is killed, so they go where we can remove them.
+void gather_mpi_files_in(const fs::path& folder) {
+  for (const char* variable :
+       {"OMPI_MCA_orte_tmpdir_base", "OMPI_MCA_btl_vader_backing_directory",
+        "OMPI_MCA_osc_sm_backing_directory", "OMPI_MCA_osc_rdma_backing_directory"}) {
+    setenv(variable, folder.c_str(), /*replace=*/0);
+  }
+}
+
+fs::file_time_type time_written(const fs::path& file) {
+  std::error_code ignored;
+  return fs::last_write_time(file, ignored);
+}
+
+}  // namespace
+
+int run_job(const Launch& launch) {
+  const uint32_t ranks = parse_ranks(launch.ranks);
+  const core::Settings settings = export_settings(launch);
+  const devices::Simulation simulation = settings.simulation(ranks);
+  sim::parse_engine(settings.engine);
+  sim::load_profile(settings.profile);
+  if (!settings.report.empty()) core::check_report_file(settings.report);
+
+  const bool simulates = settings.device != DeviceKind::kNone && settings.path != core::Path::kMpi;
+  const std::vector<std::string> command = mpirun_command(launch, ranks, simulates);
+  setenv("TUTTI_DEVICE", simulates ? "sim" : "none", /*replace=*/1);
+  if (simulates && settings.device == DeviceKind::kAuto && !settings.quiet) {
+    core::say("no real card was found, so the job runs on " + simulation.description());
+  }
+
+  const fs::file_time_type report_before = time_written(settings.report);
+  const JobFolder folder;
+  gather_mpi_files_in(folder.path());
+  const int status = supervise(command, folder);
+
+  if (std::error_code ignored; status == 0 && !settings.report.empty() &&
+                               !fs::is_other(settings.report, ignored) &&
+                               time_written(settings.report) == report_before) {
+    core::say("no report was written: that takes a call to MPI_Init through MPI's C interface");
+  }
+  return status;
+}
+
+}  // namespace tutti::cli

@@ -1,0 +1,63 @@
+#include "tools/tutti/run/run_command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "collectives/input_error.hpp"
+#include "runtime/core/settings.hpp"
+#include "tools/tutti/run/launch.hpp"
+
+namespace tutti::cli {
+namespace {
+
+constexpr const char* kProgram = "PROGRAM";
+
+// CLI11's own copy will not do: it splits a word such as [a,b].
+std::vector<std::string> program_command(const CLI::App& parser, std::span<char* const> words) {
+  const std::vector<std::string>& parsed = parser.get_option(kProgram)->results();
+  if (parsed.empty()) throw InputError("no program was given: tutti run -n N -- PROGRAM ARGS");
+  const auto dashes = std::ranges::find(words, std::string_view("--"));
+  if (words.end() - dashes < 2 || dashes[1] != parsed.front()) {
+    throw InputError("unexpected '" + parsed.front() + "'; the program comes after --");
+  }
+  return {dashes + 1, words.end()};
+}
+
+Launch read_launch(const CLI::App& parser, std::span<char* const> words) {
+  Launch launch{.ranks = parser.get_option("-n")->results().back(),
+                .options = {},
+                .command = program_command(parser, words)};
+  for (const core::Setting& setting : core::setting_table()) {
+    const CLI::Option* option = parser.get_option(setting.option);
+    if (option->count() == 0) continue;
+    const bool is_flag = setting.placeholder == nullptr;
+    launch.options[setting.variable] =
+        is_flag ? (option->as<bool>() ? "1" : "0") : option->results().back();
+  }
+  return launch;
+}
+
+}  // namespace
+
+Subcommand add_run_command(CLI::App& app, std::span<char* const> words) {
+  CLI::App* parser = app.add_subcommand("run", "Run an MPI program with its collectives on cards");
+  parser->positionals_at_end();
+  parser->add_option("-n")->description("How many ranks to start")->type_name("N")->required();
+  for (const core::Setting& setting : core::setting_table()) {
+    const std::string help = std::string(setting.help) + " [" + setting.variable + "]";
+    if (setting.placeholder == nullptr) {
+      parser->add_flag(setting.option, help);
+    } else {
+      parser->add_option(setting.option)->description(help)->type_name(setting.placeholder);
+    }
+  }
+  parser->add_option(kProgram)
+      ->description("After --, the program and its arguments")
+      ->expected(1, -1)
+      ->allow_extra_args();
+  return {parser, [parser, words] { return run_job(read_launch(*parser, words)); }};
+}
+
+}  // namespace tutti::cli

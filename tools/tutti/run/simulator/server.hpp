@@ -1,0 +1,45 @@
+// Runs the cluster for ranks in other processes. Simulated time passes only while something is in
+// flight, so the ranks' own computing takes none.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "runtime/card/driver.hpp"
+#include "runtime/devices/simulator_channel.hpp"
+#include "sim/cluster.hpp"
+#include "tools/tutti/sim/simulated_hosts.hpp"
+
+namespace tutti::cli {
+
+class Server {
+ public:
+  Server(const devices::SimulatorChannel& channel, const Topology& topology,
+         const sim::Profile& profile, sim::Engine engine);
+
+  // Ends only by throwing.
+  [[noreturn]] void serve();
+
+ private:
+  // A card without a rank still routes, once a driver has told it where it is.
+  struct SpareHost {
+    SpareHost(sim::Host& host, const Topology& topology, uint32_t node, uint16_t job_key)
+        : device(host), driver(device, topology, node, job_key) {}
+
+    SimulatedDevice device;
+    card::Driver driver;
+  };
+
+  bool take_accesses(uint32_t node);
+  void announce_writes();
+
+  const devices::SimulatorChannel& channel_;
+  uint32_t ranks_;
+  sim::Cycle step_;
+  sim::Cluster cluster_;
+  std::deque<SpareHost> spare_hosts_;
+  std::vector<bool> written_to_;
+};
+
+}  // namespace tutti::cli

@@ -1,0 +1,191 @@
+// tutti run ── guard ── mpirun ── ranks
+//
+// The guard is there to clean up after a SIGKILL, so it has a process group of its own. mpirun
+// stays in ours, where it can read the terminal. If the guard is killed instead, we clean up.
+#include "tools/tutti/run/supervisor.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "runtime/core/message.hpp"
+#include "runtime/devices/simulator_channel.hpp"
+#include "tools/tutti/run/descendants.hpp"
+#include "tools/tutti/subcommand.hpp"
+
+namespace tutti::cli {
+namespace {
+
+// mpirun takes up to two seconds to pass a SIGTERM on, which lets the ranks save their work.
+constexpr unsigned kGraceSeconds = 3;
+
+// Signals are blocked and taken one at a time, so there are no handlers to race with.
+class Signals {
+ public:
+  Signals() {
+    sigemptyset(&watched_);
+    for (const int number : {SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD, SIGALRM}) {
+      sigaddset(&watched_, number);
+    }
+    struct sigaction hangup = {};
+    sigaction(SIGHUP, nullptr, &hangup);
+    if (hangup.sa_handler != SIG_IGN) sigaddset(&watched_, SIGHUP);
+    // If it is ignored, children's statuses are thrown away.
+    std::signal(SIGCHLD, SIG_DFL);
+
+    // Printing a message must neither end nor stop us.
+    sigset_t blocked = watched_;
+    sigaddset(&blocked, SIGPIPE);
+    sigaddset(&blocked, SIGTTOU);
+    sigprocmask(SIG_BLOCK, &blocked, &original_);
+  }
+
+  int next() const {
+    int number = 0;
+    sigwait(&watched_, &number);
+    return number;
+  }
+  void restore() const { sigprocmask(SIG_SETMASK, &original_, nullptr); }
+
+ private:
+  sigset_t watched_ = {};
+  sigset_t original_ = {};
+};
+
+// mpirun passes these on to the ranks.
+bool is_for_the_program(int signal) {
+  return signal == SIGUSR1 || signal == SIGUSR2;
+}
+
+int exit_status(int wait_status) {
+  constexpr int kShellSignalBase = 128;
+  return WIFSIGNALED(wait_status) ? kShellSignalBase + WTERMSIG(wait_status)
+                                  : WEXITSTATUS(wait_status);
+}
+
+// The child gets a SIGTERM when this process dies.
+pid_t fork_dependant() {
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent) raise(SIGTERM);
+  }
+  return child;
+}
+
+pid_t start_launcher(std::vector<std::string> command, pid_t group, const Signals& signals) {
+  if (const pid_t child = fork_dependant(); child != 0) return child;
+  setpgid(0, group);
+  signals.restore();
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  execv(arguments[0], arguments.data());
+  core::say(fmt::format("cannot run {}: {}", command[0], std::strerror(errno)));
+  std::_Exit(kExitBadInput);
+}
+
+struct Death {
+  pid_t process = 0;
+  std::string name;
+  int wait_status = 0;
+};
+
+std::optional<Death> reap_one() {
+  siginfo_t child = {};
+  waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT);
+  if (child.si_pid == 0) return std::nullopt;
+  Death death{child.si_pid, "", 0};
+  std::ifstream(fmt::format("/proc/{}/comm", death.process)) >> death.name;
+  waitpid(death.process, &death.wait_status, 0);
+  return death;
+}
+
+int watch_launcher(pid_t launcher, const Signals& signals) {
+  bool ending = false;
+  const auto end_job = [&] {
+    if (std::exchange(ending, true)) return;
+    kill(launcher, SIGTERM);
+    alarm(kGraceSeconds);
+  };
+  while (true) {
+    const int signal = signals.next();
+    if (signal == SIGALRM) return kExitFailed;
+    if (is_for_the_program(signal)) {
+      kill(launcher, signal);
+    } else if (signal != SIGCHLD) {
+      end_job();
+    }
+    while (const std::optional<Death> death = reap_one()) {
+      if (death->process == launcher) return ending ? kExitFailed : exit_status(death->wait_status);
+      // The ranks would notice only at their next collective, which may be hours away.
+      if (death->name == devices::kSimulatorName && death->wait_status != 0 && !ending) {
+        core::say(fmt::format("the simulator has died with status {}; ending the job",
+                              exit_status(death->wait_status)));
+        end_job();
+      }
+    }
+  }
+}
+
+[[noreturn]] void guard(const std::vector<std::string>& command, const JobFolder& folder,
+                        const Signals& signals) {
+  prctl(PR_SET_NAME, "tutti-guard");
+  const pid_t callers_group = getpgrp();
+  setpgid(0, 0);
+  const Descendants descendants;
+  int status = kExitFailed;
+  try {
+    status = watch_launcher(start_launcher(command, callers_group, signals), signals);
+  } catch (const std::exception& error) {
+    core::say(error.what());
+  }
+  descendants.kill_all();
+  folder.remove();
+  std::_Exit(status);
+}
+
+}  // namespace
+
+int supervise(const std::vector<std::string>& command, const JobFolder& folder) {
+  const Signals signals;
+  const Descendants descendants;
+  const pid_t guard_process = fork_dependant();
+  if (guard_process == 0) guard(command, folder, signals);
+
+  int ending_signal = 0;
+  int wait_status = 0;
+  while (waitpid(guard_process, &wait_status, WNOHANG) == 0) {
+    const int signal = signals.next();
+    if (signal == SIGCHLD) continue;
+    kill(guard_process, is_for_the_program(signal) ? signal : SIGTERM);
+    if (!is_for_the_program(signal)) ending_signal = signal;
+  }
+  descendants.kill_all();
+  folder.remove();
+
+  signals.restore();
+  // A shell leaves its loop only if the command died of the signal.
+  if (ending_signal != 0) {
+    std::signal(ending_signal, SIG_DFL);
+    raise(ending_signal);
+  }
+  return exit_status(wait_status);
+}
+
+}  // namespace tutti::cli
