@@ -1,0 +1,36 @@
+find_package(fmt REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Threads REQUIRED)
+
+# It links Open MPI, and none of the runtime.
+add_executable(scenarios
+               scenarios/checks.cpp scenarios/communicators.cpp scenarios/datatypes.cpp
+               scenarios/main.cpp scenarios/mishaps.cpp scenarios/reductions.cpp
+               scenarios/sequences.cpp)
+target_link_libraries(scenarios PRIVATE PkgConfig::OpenMpi Threads::Threads fmt::fmt
+                                        tutti_card_interface tutti_warnings)
+tutti_export_headers(scenarios tests/end_to_end/scenarios tests/support)
+set_target_properties(scenarios PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+set(unittest ${CMAKE_COMMAND} -E env TEST_BUILD_FOLDER=${PROJECT_BINARY_DIR}
+             ${Python3_EXECUTABLE} -B -m unittest --verbose)
+
+function(tutti_add_end_to_end_test name tests)
+  add_test(NAME end_to_end_${name} COMMAND ${unittest} ${tests}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  # A job has several ranks and a simulator.
+  set_tests_properties(end_to_end_${name} PROPERTIES TIMEOUT 900 PROCESSORS 2)
+endfunction()
+
+tutti_add_end_to_end_test(collectives test_collectives)
+tutti_add_end_to_end_test(command test_command)
+tutti_add_end_to_end_test(endings test_endings)
+tutti_add_end_to_end_test(hpcc test_applications.Hpcc)
+tutti_add_end_to_end_test(lammps test_applications.Lammps)
+if(TUTTI_RTL)
+  tutti_add_end_to_end_test(lammps_rtl test_applications.LammpsOnRtl)
+endif()
+
+add_custom_target(test-huge COMMAND ${unittest} test_huge
+                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
+add_dependencies(test-huge tutti scenarios)

@@ -1,0 +1,100 @@
+"""The programs in scenarios/ check their results; these check where the calls ran."""
+
+from job import SCENARIOS, JobTest, calls
+
+
+class Sizes(JobTest):
+    def test_boundaries_and_roots_on_1_to_7_ranks(self):
+        for ranks in range(1, 8):
+            with self.subTest(ranks=ranks):
+                report = self.scenario("boundaries", ranks)
+                self.assertEqual(report["collectives"]["bcast"]["card"], 11 * ranks * ranks)
+
+    def test_long_messages(self):
+        self.scenario("long_messages", 4)
+
+    def test_cards_without_ranks_route(self):
+        report = self.scenario("communicators", 5, "--fabric", "ring:6")
+        self.assertEqual(report["cards"]["fabric"], "ring:6")
+        self.scenario("each_once", 6, "--fabric", "torus:4x4", "--profile", "ideal")
+
+
+class Sequences(JobTest):
+    def test_every_ordered_pair(self):
+        self.scenario("every_pair", 3)
+
+    def test_slow_receiver(self):
+        self.scenario("slow_receiver", 4)
+
+    def test_barrier_waits_for_the_last_rank(self):
+        self.scenario("barrier_holds", 5)
+
+    def test_ranks_that_returned_early_strand_nobody(self):
+        self.scenario("early_leavers", 5)
+
+    def test_waiting_drives_the_host_mpi(self):
+        self.scenario("pending_receive", 3)
+
+
+class Arguments(JobTest):
+    def test_every_type_and_operation(self):
+        self.scenario("every_type", 3)
+
+    def test_results_have_the_same_bits_everywhere(self):
+        for ranks in (4, 7):
+            self.scenario("same_bits", ranks)
+
+    def test_other_reductions_go_to_the_host(self):
+        self.scenario(
+            "host_reductions", 4, falls_back={"operation": 2, "datatype": 2, "collective": 2}
+        )
+
+    def test_ignored_arguments(self):
+        self.scenario("ignored_arguments", 3)
+
+    def test_derived_datatypes(self):
+        self.scenario("datatypes", 3)
+
+    def test_erroneous_calls_reach_the_error_handler(self):
+        self.scenario("erroneous", 2, falls_back={"erroneous": 15})
+
+
+class Communicators(JobTest):
+    def test_split_duplicated_reordered_and_cartesian(self):
+        for ranks in (1, 6, 7):
+            self.scenario("communicators", ranks)
+
+    def test_slots_are_reused(self):
+        self.scenario("slot_reuse", 4)
+
+    def test_members_fall_back_together_when_one_has_no_slot(self):
+        self.scenario("slots_run_out", 3, falls_back={"no_group_slot": 70})
+
+    def test_intercommunicator(self):
+        self.scenario("intercommunicator", 5, falls_back={"intercommunicator": 3})
+
+    def test_members_of_another_job(self):
+        self.scenario("spawn", 2, falls_back={"other_job": 7})
+
+    def test_attribute_callbacks(self):
+        report = self.scenario("callbacks", 3)
+        self.assertEqual(report["collectives"]["barrier"]["card"], 3 * 74)
+
+    def test_threads(self):
+        self.scenario("threads", 3)
+
+    def test_child_processes(self):
+        self.scenario("children", 2)
+
+
+class Paths(JobTest):
+    def test_preferring_the_host_mpi(self):
+        _, report = self.simulate(2, [SCENARIOS, "each_once"], "--path", "mpi")
+        self.assertEqual((calls(report, "card"), calls(report, "mpi")), (0, 14))
+
+    def test_paths_that_do_not_exist_say_so(self):
+        for path in ("shm", "fabric"):
+            result, report = self.simulate(2, [SCENARIOS, "each_once"], "--path", path)
+            self.assertEqual((calls(report, path), calls(report, "card")), (0, 14))
+            self.assertEqual(report["collectives"]["barrier"]["fallbacks"], {"path_not_built": 2})
+            self.assertIn("paths do not exist yet", result.stderr)

@@ -1,0 +1,117 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <string>
+
+#include "collectives/input_error.hpp"
+#include "runtime/core/report_file.hpp"
+#include "runtime/core/selection.hpp"
+#include "runtime/core/settings.hpp"
+#include "runtime/core/summary.hpp"
+#include "tests/support/catch.hpp"
+
+namespace tutti::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+Settings settings_from(std::map<std::string, std::string> variables) {
+  return read_settings([&](const char* variable) { return variables[variable]; });
+}
+
+TEST_CASE("settings come from variables") {
+  const Settings defaults = settings_from({});
+  CHECK(defaults.device == DeviceKind::kAuto);
+  CHECK(!defaults.path);
+  CHECK(defaults.simulation(6).topology == Topology::for_ranks(6));
+
+  const Settings given = settings_from(
+      {{"TUTTI_FABRIC", "ring:8"}, {"TUTTI_PATH", "shm"}, {"TUTTI_REPORT", "out.json"}});
+  CHECK(given.simulation(8).topology == Topology::ring(8));
+  CHECK_THROWS_AS(given.simulation(9), InputError);
+  CHECK(given.path == Path::kShm);
+  CHECK(given.report == fs::current_path() / "out.json");
+  CHECK_THROWS_WITH(settings_from({{"TUTTI_QUIET", "loud"}}),
+                    "TUTTI_QUIET: unknown value 'loud'; the values are 0, 1");
+}
+
+TEST_CASE("a fallback gives the first reason that applies") {
+  Call call{.routine = Routine::kAllreduce,
+            .reduction = Reduction{hls::Operation::kSum, hls::ElementType::kF64}};
+  GroupFacts group{.has_cards = true};
+  CHECK(select_path(std::nullopt, call, group).path == Path::kCard);
+  CHECK(!select_path(std::nullopt, call, group).reason);
+  CHECK(select_path(Path::kMpi, call, group).path == Path::kMpi);
+  CHECK(!select_path(Path::kMpi, call, group).reason);
+
+  const auto reason = [&] {
+    const Choice choice = select_path(Path::kCard, call, group);
+    CHECK(choice.path == Path::kMpi);
+    return choice.reason;
+  };
+  group.refused_slot = true;
+  CHECK(reason() == Reason::kNoGroupSlot);
+  call.reduction->type.reset();
+  CHECK(reason() == Reason::kDatatype);
+  call.reduction->operation.reset();
+  CHECK(reason() == Reason::kOperation);
+  call.erroneous = true;
+  CHECK(reason() == Reason::kErroneous);
+  group.membership = Membership::kTwoSided;
+  CHECK(reason() == Reason::kIntercommunicator);
+  group.has_cards = false;
+  CHECK(reason() == Reason::kNoCard);
+}
+
+TEST_CASE("the table gives calls, card time and reasons") {
+  Summary summary{.totals = {},
+                  .ranks = 2,
+                  .cards = devices::CardFacts{Topology::ring(2), 0, 0, 250, "two cards"}};
+  for (int call = 0; call < 2; ++call) {
+    summary.totals.count_call(Routine::kBarrier, {Path::kCard, std::nullopt});
+    summary.totals.count_card_cycles(Routine::kBarrier, 500);
+    summary.totals.count_call(Routine::kScan, {Path::kMpi, Reason::kCollective});
+  }
+  CHECK(format_table(summary) ==
+        "tutti: 2 ranks on two cards, summed over ranks:\n"
+        "  collective      card       mpi    card time    per call\n"
+        "  barrier            2         0      4.00 us     2.00 us\n"
+        "  scan               0         2\n"
+        "  2 fell back (scan): the card does not have this collective\n");
+}
+
+TEST_CASE("a report replaces a file, but not a link or a pipe") {
+  const fs::path folder = fs::temp_directory_path() / ("tutti-test-" + std::to_string(getpid()));
+  fs::create_directory(folder);
+  const auto first_word = [](std::ifstream file) {
+    std::string word;
+    file >> word;
+    return word;
+  };
+
+  check_report_file(folder / "report");
+  CHECK(fs::is_empty(folder));
+  write_report_file(folder / "report", "old");
+  std::ifstream reader(folder / "report");
+  fs::create_symlink("report", folder / "link");
+  write_report_file(folder / "link", "new");
+  CHECK(fs::is_symlink(folder / "link"));
+  CHECK(first_word(std::ifstream(folder / "report")) == "new");
+  const std::string seen_by_reader = first_word(std::move(reader));
+  CHECK(seen_by_reader == "old");
+
+  REQUIRE(mkfifo((folder / "pipe").c_str(), S_IRUSR | S_IWUSR) == 0);
+  const std::fstream holds_pipe_open(folder / "pipe");
+  write_report_file(folder / "pipe", "piped\n");
+  REQUIRE(fs::is_fifo(folder / "pipe"));
+  CHECK(first_word(std::ifstream(folder / "pipe")) == "piped");
+
+  CHECK_THROWS_AS(check_report_file(folder / "report" / "below"), InputError);
+  fs::remove_all(folder);
+}
+
+}  // namespace
+}  // namespace tutti::core

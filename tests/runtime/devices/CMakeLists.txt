@@ -1,0 +1,1 @@
+tutti_add_test(simulated_card_test SOURCES simulated_card_test.cpp LIBRARIES tutti_devices TIMEOUT 60)
