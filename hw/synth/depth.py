@@ -78,7 +78,7 @@ class Instance:
 
 
 def _net_names(module: Module) -> dict[Bit, str]:
-    """A net has many names; a register's own is the best, and then a short one."""
+    """A net has many names; a register's own is the best, then a short one that is no pin."""
     visible = [name for name in module["netnames"] if not name.startswith(("$", "_"))]
     names: dict[Bit, str] = {}
     # Yosys gives no name to the address registers that it moves into a memory and out again.
@@ -86,7 +86,8 @@ def _net_names(module: Module) -> dict[Bit, str]:
         if cell["type"] in cells.LUTS_IN_RAM:
             inputs = cells.ports(cell, "input").values()
             names.update({bit: f"{name} (address)" for bits in inputs for bit in bits})
-    for name in sorted(visible, key=lambda name: ("_q" in name, -len(name))):
+    pins = module["ports"]
+    for name in sorted(visible, key=lambda name: ("_q" in name, name not in pins, -len(name))):
         bits = module["netnames"][name]["bits"]
         for position, bit in enumerate(bits):
             names[bit] = f"{name}[{position}]" if len(bits) > 1 else name
