@@ -8,6 +8,10 @@ add_library(
   group_plan.cpp
   group_queue.cpp
   group_slots.cpp
+  messages/cell_channel.cpp
+  messages/conversation.cpp
+  messages/messenger.cpp
+  messages/put_queue.cpp
   range_allocator.cpp
   small_transfer.cpp
   staging_ring.cpp

@@ -11,7 +11,7 @@
 namespace tutti::card {
 namespace {
 
-constexpr size_t kPageBytes = 4096;
+constexpr size_t kPageBytes = MemoryMap::kPageBytes;
 
 constexpr std::array<const char*, hls::kFirstHarmless> kFaultNames = {
     "damaged frames on port 0", "damaged frames on port 1",    "damaged frames on port 2",
@@ -33,7 +33,7 @@ uint32_t check_card(Device& device, const Topology& topology) {
     throw CardError(topology.name() + " needs cards with 4 ports");
   }
   const uint32_t word_bytes = hls::shape::kWordBytes.get(shape);
-  const size_t needed = MemoryMap(word_bytes).minimum_bytes();
+  const size_t needed = MemoryMap(word_bytes, topology.node_count()).minimum_bytes();
   if (device.memory().size() < needed) {
     throw CardError("the card needs " + std::to_string(needed) + " bytes of host memory");
   }
@@ -63,7 +63,7 @@ Card::Card(Device& device, const Topology& topology, uint32_t node, uint16_t job
       node_(node),
       word_bytes_(check_card(device, topology)),
       memory_(usable(device.memory(), word_bytes_)),
-      map_(word_bytes_),
+      map_(word_bytes_, topology.node_count()),
       heap_(map_.heap, memory_.size() - map_.heap, kPageBytes) {
   if (node >= topology.node_count()) fail("is not part of " + topology.name());
   write({{{hls::reg::kMemoryLow, device.bus_address()},
@@ -135,7 +135,7 @@ Status Card::status(QueuePlace place) {
   const uint32_t words = hls::status::kWords.get(status);
   if (outcome == hls::Outcome::kDone) return {true, words, load(hls::kEntryCycles)};
   if (outcome == hls::Outcome::kPending || outcome == hls::Outcome::kRunning) {
-    if (!device_.alive()) fail("has stopped");
+    check_alive();
     return {false, words, 0};
   }
   if (outcome == hls::Outcome::kFault) check_faults();
@@ -146,9 +146,13 @@ const std::byte* Card::result(QueuePlace place) const {
   return &memory_[hls::completion_entry(place.queue, place.number)];
 }
 
+void Card::check_alive() const {
+  if (!device_.alive()) fail("has stopped");
+}
+
 void Card::check_faults() {
   const uint32_t counted = device_.alive() ? read(hls::reg::kFaults) : 0;
-  if (!device_.alive()) fail("has stopped");
+  check_alive();
   std::string faults;
   for (uint32_t counter = 0; counter < kFaultNames.size(); ++counter) {
     if ((counted >> counter & 1U) == 0) continue;

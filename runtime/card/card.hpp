@@ -5,7 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
-#include <vector>
+#include <string>
 
 #include "collectives/topology.hpp"
 #include "hls/interface/commands.hpp"
@@ -66,6 +66,8 @@ class Card {
   // Of a small collective that is done.
   const std::byte* result(QueuePlace place) const;
 
+  // These throw CardError. The first is cheap; the second reads registers.
+  void check_alive() const;
   void check_faults();
 
  private:

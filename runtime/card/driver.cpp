@@ -2,12 +2,14 @@
 
 #include "runtime/card/card.hpp"
 #include "runtime/card/group_slots.hpp"
+#include "runtime/card/messages/messenger.hpp"
 
 namespace tutti::card {
 
 Driver::Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key)
     : card_(std::make_unique<Card>(device, topology, node, job_key)),
-      groups_(std::make_unique<GroupSlots>(*card_)) {}
+      groups_(std::make_unique<GroupSlots>(*card_)),
+      messenger_(std::make_unique<Messenger>(*card_)) {}
 
 Driver::~Driver() = default;
 

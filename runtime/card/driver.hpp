@@ -21,6 +21,7 @@ namespace tutti::card {
 
 class Card;
 class GroupSlots;
+class Messenger;
 
 // Card-reachable memory, which collectives and messages use without copies. Freed when destroyed,
 // which must be before the driver is.
@@ -69,6 +70,8 @@ class Driver {
   // waiting: a host polls this before it exits, since other members may need those commands.
   bool close_dropped_groups();
 
+  Messenger& messenger() { return *messenger_; }
+
   // For a caller that has waited long. Throws a CardError that names the counters, if the card has
   // lost data or died.
   void check_faults();
@@ -77,6 +80,7 @@ class Driver {
  private:
   std::unique_ptr<Card> card_;
   std::unique_ptr<GroupSlots> groups_;
+  std::unique_ptr<Messenger> messenger_;
 };
 
 }  // namespace tutti::card

@@ -39,6 +39,7 @@ std::shared_ptr<Transfer> GroupQueue::start(const Collective& collective) {
   std::shared_ptr<Transfer> transfer;
   if (is_barrier || (collective.bytes <= card_.word_bytes() && !collective.tree)) {
     transfer = std::make_shared<SmallTransfer>(card_, plan_, collective, next_number_);
+    unsettled_ = collective.kind == CollectiveKind::kBroadcast;
   } else {
     transfer = std::make_shared<StreamTransfer>(card_, plan_, collective, next_number_);
   }
@@ -51,6 +52,15 @@ std::shared_ptr<Transfer> GroupQueue::start(const Collective& collective) {
   transfers_.push_back(transfer);
   post_ready();
   return transfer;
+}
+
+bool GroupQueue::wind_down() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (unsettled_) transfers_.push_back(SmallTransfer::settle(card_, plan_, next_number_++));
+    unsettled_ = false;
+  }
+  return progress().done;
 }
 
 bool GroupQueue::retire_first() {

@@ -19,6 +19,8 @@ class GroupQueue {
   std::shared_ptr<Transfer> start(const Collective& collective);
   // Done once the card has completed everything.
   Progress progress();
+  // For a group that will start nothing more. True once no message can still come for its slot.
+  bool wind_down();
   uint64_t card_cycles() const { return card_cycles_; }
 
  private:
@@ -31,6 +33,7 @@ class GroupQueue {
   std::mutex mutex_;
   std::deque<std::shared_ptr<Transfer>> transfers_;
   uint32_t next_number_ = 0;
+  bool unsettled_ = false;  // The pattern last ran for a broadcast.
   std::atomic<uint64_t> card_cycles_ = 0;
 };
 

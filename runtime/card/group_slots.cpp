@@ -1,12 +1,25 @@
 #include "runtime/card/group_slots.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace tutti::card {
+namespace {
+
+constexpr int kReadsForASlot = 8;
+
+}  // namespace
+
+bool GroupSlots::all_open() const {
+  return std::ranges::all_of(slots_, &Slot::open);
+}
 
 std::optional<GroupTicket> GroupSlots::open() {
   const std::lock_guard lock(mutex_);
-  close_dropped_locked();
+  // A read takes about as long as a dropped group needs to wind down, unless a member is late.
+  for (int read = 0; !close_dropped_locked() && all_open() && read < kReadsForASlot; ++read) {
+    card_.check_faults();
+  }
   // Slots are used in turn, which keeps the same slot and generation as far apart as can be.
   for (uint32_t tried = 0; tried < slots_.size(); ++tried) {
     const uint32_t index = next_++ % hls::kGroupSlots;
@@ -56,7 +69,7 @@ bool GroupSlots::close_dropped_locked() {
   for (uint32_t index = 0; index < slots_.size(); ++index) {
     const std::shared_ptr<GroupQueue>& queue = slots_[index].queue;
     if (queue.use_count() != 1) continue;
-    if (queue->progress().done) {
+    if (queue->wind_down()) {
       close(index);
     } else {
       all_closed = false;

@@ -27,6 +27,7 @@ class GroupSlots {
     std::shared_ptr<GroupQueue> queue;
   };
 
+  bool all_open() const;
   Slot& uninstalled(GroupTicket ticket);
   bool close_dropped_locked();
   void close(uint32_t index);

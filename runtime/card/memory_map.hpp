@@ -1,6 +1,7 @@
 // How the driver divides card-reachable memory. The map is the same on every card of a job.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -8,16 +9,34 @@
 
 namespace tutti::card {
 
-// In bytes: the rings, a small staging ring for each slot, and then the heap.
+// In bytes: the rings, a small staging ring for each slot, message cells for each peer, and the
+// heap.
 struct MemoryMap {
-  explicit MemoryMap(uint32_t word_bytes)
-      : own_staging_bytes(size_t{2} * hls::kProgressWords * word_bytes),
-        heap(own_staging(hls::kGroupSlots)) {}
+  static constexpr uint32_t kMostCells = 31;
+  // For all peers together, so a large fabric has fewer for each.
+  static constexpr uint32_t kMessageWords = 32768;
+  static constexpr size_t kPageBytes = 4096;
+
+  MemoryMap(uint32_t bytes_in_word, uint32_t nodes)
+      : word_bytes(bytes_in_word),
+        cells_per_peer(std::min(kMostCells, kMessageWords / nodes - 1)),
+        own_staging_bytes(size_t{2} * hls::kProgressWords * word_bytes),
+        heap((freed_count(nodes) + kPageBytes - 1) / kPageBytes * kPageBytes) {}
 
   // A group can always stage through this, so it never waits for another group's memory.
   size_t own_staging(uint32_t slot) const { return hls::kRingsBytes + slot * own_staging_bytes; }
+  // Where `peer` says how many of this card's notes it has taken.
+  size_t freed_count(uint32_t peer) const {
+    return own_staging(hls::kGroupSlots) + size_t{peer} * (cells_per_peer + 1) * word_bytes;
+  }
+  // Where `peer` puts its note with this number.
+  size_t cell(uint32_t peer, uint64_t number) const {
+    return freed_count(peer) + (1 + number % cells_per_peer) * word_bytes;
+  }
   size_t minimum_bytes() const { return heap; }
 
+  uint32_t word_bytes;
+  uint32_t cells_per_peer;
   size_t own_staging_bytes;
   size_t heap;
 };

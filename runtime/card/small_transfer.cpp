@@ -30,6 +30,13 @@ SmallTransfer::SmallTransfer(Card& card, const GroupPlan& plan, const Collective
       gives_(gives_data(collective, plan.rank())),
       gets_(gets_data(collective, plan.rank())) {}
 
+std::shared_ptr<Transfer> SmallTransfer::settle(Card& card, const GroupPlan& plan,
+                                                uint32_t number) {
+  auto transfer = std::make_shared<SmallTransfer>(card, plan, Collective::barrier(), number);
+  transfer->doorbell_ = doorbell_for(hls::Opcode::kSettle, plan.slot());
+  return transfer;
+}
+
 void SmallTransfer::post(bool first) {
   std::array<uint32_t, hls::kArgumentCount> payload{};
   if (gives_) std::memcpy(payload.data(), collective_.source, collective_.bytes);

@@ -3,6 +3,8 @@
 // for.
 #pragma once
 
+#include <memory>
+
 #include "runtime/card/transfer.hpp"
 
 namespace tutti::card {
@@ -10,6 +12,9 @@ namespace tutti::card {
 class SmallTransfer final : public Transfer {
  public:
   SmallTransfer(Card& card, const GroupPlan& plan, const Collective& collective, uint32_t number);
+
+  // The command that waits for the last messages of a small broadcast, before its group closes.
+  static std::shared_ptr<Transfer> settle(Card& card, const GroupPlan& plan, uint32_t number);
 
   void post(bool first) override;
   size_t advance() override;

@@ -1,0 +1,3 @@
+add_subdirectory(card)
+add_subdirectory(core)
+add_subdirectory(devices)

@@ -1,0 +1,16 @@
+add_library(tutti_driver_rig STATIC call.cpp narrow_cards.cpp rig.cpp schedule.cpp)
+target_link_libraries(tutti_driver_rig PUBLIC tutti_simulated_hosts PRIVATE tutti_catch tutti_warnings)
+tutti_export_headers(tutti_driver_rig tests/runtime/card)
+
+set(sources collectives_test.cpp messages_test.cpp resources_test.cpp)
+tutti_add_test(driver_test SOURCES ${sources} LIBRARIES tutti_driver_rig)
+
+# Minutes long, so only the target driver_soak builds and runs it.
+add_executable(driver_soak_test EXCLUDE_FROM_ALL soak_test.cpp)
+target_link_libraries(driver_soak_test PRIVATE tutti_catch tutti_driver_rig tutti_warnings)
+set_target_properties(driver_soak_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                  ${PROJECT_BINARY_DIR}/test-bin)
+add_custom_target(driver_soak COMMAND driver_soak_test USES_TERMINAL)
+
+# Catch2's macros are slow to optimise, and the time goes in the cards.
+set_source_files_properties(${sources} soak_test.cpp PROPERTIES COMPILE_OPTIONS -O0)

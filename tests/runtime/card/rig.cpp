@@ -1,0 +1,111 @@
+#include "tests/runtime/card/rig.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+
+namespace tutti::test {
+namespace {
+
+constexpr uint16_t kJobKey = 0x51A7;
+constexpr sim::Cycle kLongestRun = 50'000'000;
+constexpr size_t kGuardBytes = 128;
+constexpr std::byte kGuard{0xC5};
+
+}  // namespace
+
+std::vector<std::byte> Random::bytes(size_t count) {
+  std::vector<std::byte> result(count);
+  for (std::byte& byte : result) byte = static_cast<std::byte>(bits());
+  return result;
+}
+
+std::vector<uint32_t> Random::subset(uint32_t count, uint32_t limit) {
+  std::vector<uint32_t> numbers(limit);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  for (uint32_t index = 0; index < count; ++index) {
+    std::swap(numbers[index], numbers[index + below(limit - index)]);
+  }
+  numbers.resize(count);
+  return numbers;
+}
+
+Rig::Rig(const RigOptions& options)
+    : topology_(Topology::parse(options.fabric)),
+      hosts_(topology_, sim::load_profile(options.profile), options.cards, options.memory_bytes) {
+  for (uint32_t node = 0; node < size(); ++node) {
+    drivers_.emplace_back(hosts_.device(node), topology_, node, kJobKey);
+  }
+}
+
+Team Rig::make_team(const std::vector<uint32_t>& nodes) {
+  std::vector<card::GroupMember> members;
+  members.reserve(nodes.size());
+  for (const uint32_t node : nodes) {
+    const auto ticket = driver(node).open_group();
+    if (!ticket) throw std::runtime_error("card " + std::to_string(node) + " has no free slot");
+    members.push_back({node, *ticket});
+  }
+  Team team{nodes, {}};
+  for (uint32_t rank = 0; rank < team.size(); ++rank) {
+    team.groups.push_back(driver(nodes[rank]).install_group(members, rank));
+  }
+  return team;
+}
+
+Team Rig::whole_team() {
+  std::vector<uint32_t> nodes(size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  return make_team(nodes);
+}
+
+void Rig::run(const std::function<Activity()>& poll, sim::Cycle interval) {
+  const sim::Cycle deadline = cluster().now() + kLongestRun;
+  for (Activity activity = poll(); activity != Activity::kFinished; activity = poll()) {
+    if ((activity == Activity::kWaitingForCards && cluster().quiet()) ||
+        cluster().now() > deadline) {
+      throw std::runtime_error("no end in sight at cycle " + std::to_string(cluster().now()));
+    }
+    cluster().run_for(interval);
+  }
+}
+
+void Rig::require_clean() {
+  run([&] { return cluster().quiet() ? Activity::kFinished : Activity::kBusy; });
+  for (uint32_t node = 0; node < size(); ++node) {
+    for (uint32_t counter = 0; counter < hls::kCounterCount; ++counter) {
+      if (driver(node).read_counter(static_cast<hls::Counter>(counter)) == 0) continue;
+      throw std::runtime_error("card " + std::to_string(node) + " has counted on counter " +
+                               std::to_string(counter));
+    }
+  }
+}
+
+Guarded::Guarded(card::Driver& driver, Place place, const std::vector<std::byte>& contents) {
+  const size_t start = kGuardBytes + (place == Place::kReachable ? 0 : 3);
+  const size_t total = start + contents.size() + kGuardBytes;
+  if (place == Place::kOrdinary) {
+    ordinary_.resize(total);
+    with_guards_ = ordinary_;
+  } else {
+    reachable_ = driver.allocate(total);
+    if (!reachable_) throw std::runtime_error("the test needs more card-reachable memory");
+    with_guards_ = reachable_->span();
+  }
+  std::ranges::fill(with_guards_, kGuard);
+  bytes_ = with_guards_.subspan(start, contents.size());
+  std::ranges::copy(contents, bytes_.begin());
+}
+
+std::string Guarded::difference_from(std::span<const std::byte> expected) const {
+  const auto is_whole = [](std::span<const std::byte> guard) {
+    return std::ranges::all_of(guard, [](std::byte byte) { return byte == kGuard; });
+  };
+  if (!is_whole({with_guards_.data(), bytes_.data()})) return "a byte before it was written";
+  if (!is_whole(with_guards_.last(kGuardBytes))) return "a byte after it was written";
+  const auto [own, other] = std::ranges::mismatch(bytes_, expected);
+  if (own == bytes_.end() && other == expected.end()) return "";
+  return "byte " + std::to_string(own - bytes_.begin()) + " is wrong";
+}
+
+}  // namespace tutti::test
