@@ -24,6 +24,7 @@ struct Pattern {
   EdgeNumber source_edge;
   bool folds = false;
   bool spreads = false;
+  bool settles = false;  // Sends nothing, and waits only for the previous run.
   bool has_value = false;
 };
 

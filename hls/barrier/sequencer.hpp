@@ -115,6 +115,7 @@ struct Sequencer : Kernel<Sequencer> {
   void check_credit() {
     edges_ = table_.round().send;
     if ((edges_ & ~inbox().arrived(run_count() - 1)) != 0) return suspend();
+    if (run_.pattern.settles) return end_round();
     run_.has_sent = true;
     step_ = edges_ != 0 ? Step::kFindPeer : Step::kCheckMail;
   }
@@ -148,6 +149,7 @@ struct Sequencer : Kernel<Sequencer> {
     const Round& round = table_.round();
     const uint32_t source = uint32_t{!pattern.has_value} << pattern.source_edge;
     edges_ = pattern.spreads ? round.wait & source : round.wait;
+    before_own_ = static_cast<uint32_t>(low_mask(round.own_position));
     owes_own_ = pattern.folds && !round.drops_own;
     if ((edges_ & ~inbox().arrived(run_count())) != 0) return suspend();
     if ((pattern.folds || pattern.spreads) && edges_ != 0) {
@@ -159,8 +161,7 @@ struct Sequencer : Kernel<Sequencer> {
 
   void take() {
     if (steps.full() || requests.full()) return;
-    const uint32_t before_own = static_cast<uint32_t>(low_mask(table_.round().own_position));
-    if (owes_own_ && (edges_ & before_own) == 0) {
+    if (owes_own_ && (edges_ & before_own_) == 0) {
       steps.write(step_of(StepKind::kTakeOwn));
       owes_own_ = false;
     } else if (edges_ != 0) {
@@ -198,6 +199,7 @@ struct Sequencer : Kernel<Sequencer> {
   Step step_ = Step::kIdle;
   Run run_;
   uint32_t edges_ = 0;  // Yet to send on, or to take from.
+  uint32_t before_own_ = 0;
   bool owes_own_ = false;
 };
 

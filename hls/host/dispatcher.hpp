@@ -52,7 +52,7 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
   static bool is_count(uint32_t count, uint32_t most) { return count != 0 && count <= most; }
   static bool is_small(const Command& command) {
     return command.is(Opcode::kBarrier) || command.is(Opcode::kSmallAllreduce) ||
-           command.is(Opcode::kSmallBroadcast);
+           command.is(Opcode::kSmallBroadcast) || command.is(Opcode::kSettle);
   }
   static bool folds(const Command& command) {
     return command.is(Opcode::kReduce) || command.is(Opcode::kAllreduce);
@@ -105,6 +105,7 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
     pattern.number = issue.number;
     pattern.folds = command.is(Opcode::kSmallAllreduce);
     pattern.spreads = command.is(Opcode::kSmallBroadcast);
+    pattern.settles = command.is(Opcode::kSettle);
     pattern.has_value = pattern.folds || (pattern.spreads && is_root(command));
     pattern.arithmetic = arithmetic_of(command);
     pattern.source_edge = doorbell::kSourceEdge.get(command.doorbell);

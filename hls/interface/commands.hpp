@@ -33,6 +33,9 @@ enum class Opcode : uint8_t {
   // complete once the source has been read.
   kPut,
   kSmallPut,
+  // A group's last command, on this card alone. A small broadcast ends before the other members'
+  // messages have all come; this waits for them, so that none can reach the slot's next owner.
+  kSettle,
 };
 
 constexpr uint32_t kArgumentCount = 16;

@@ -144,10 +144,13 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
   }
 
   void apply(const Setting& setting) {
-    if (setting.address == reg::kNode) place_.own = setting.value;
-    if (setting.address == reg::kLastNode) place_.last = setting.value;
+    if (setting.address == reg::kNode) own_node_ = setting.value;
+    if (setting.address == reg::kLastNode) last_node_ = setting.value;
+    place_ = place_of(own_node_, last_node_);
   }
 
+  NodeAddress own_node_;
+  NodeAddress last_node_;
   Place place_;
   // The input's first header has a route.
   InputMask routed_;

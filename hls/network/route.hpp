@@ -22,36 +22,58 @@ struct Lanes {
   }
 };
 
-struct Place {
-  NodeAddress own;
-  NodeAddress last;
+// A card's place along one dimension, worked out once so that routing only compares.
+template <int Bits>
+class Axis {
+ public:
+  Axis() = default;
+  Axis(uint32_t own, uint32_t last) : own_(own), last_(last), is_last_(own == last) {
+    // Neighbours split the packets that go half way round between the two directions.
+    const uint32_t farthest = own + (last + 1 - own % 2) / 2;
+    reaches_round_ = farthest > last;
+    farthest_upward_ = reaches_round_ ? farthest - last - 1 : farthest;
+  }
+
+  bool contains(UInt<Bits> goal) const { return goal <= last_; }
+  bool is_at(UInt<Bits> goal) const { return goal == own_; }
+
+  // The port and channel that lead to `goal`, as a lane. `from` is the packet's input.
+  uint32_t lane_to(UInt<Bits> goal, uint32_t first_port, uint32_t from) const {
+    const bool above = goal > own_;
+    const bool within = goal <= farthest_upward_;
+    const bool upward = reaches_round_ ? above || within : above && within;
+    const uint32_t port = first_port + (upward ? 0 : 1);
+    const bool wraps = upward ? is_last_ : own_ == 0;
+    const bool has_wrapped = from == (port ^ 1U) * kChannels + 1;
+    return port * kChannels + (wraps || has_wrapped ? 1 : 0);
+  }
+
+ private:
+  UInt<Bits> own_;
+  UInt<Bits> last_;
+  UInt<Bits> farthest_upward_;
+  bool is_last_ = true;
+  bool reaches_round_ = false;
 };
 
-// The port and channel that lead along one dimension, as a lane. `from` is the packet's input.
-inline uint32_t lane_along(uint32_t first_port, Field axis, const Place& place, NodeAddress target,
-                           uint32_t from) {
-  const uint32_t own = axis.get(place.own);
-  const uint32_t goal = axis.get(target);
-  const uint32_t last = axis.get(place.last);
-  const uint32_t gap = goal > own ? goal - own : own - goal;
-  // Neighbours split the packets that go half way round between the two directions.
-  const bool upward = 2 * gap == last + 1 ? own % 2 == 0 : (goal > own) == (2 * gap <= last);
-  const uint32_t port = first_port + (upward ? 0 : 1);
-  const bool wraps = own == (upward ? last : 0);
-  const bool has_wrapped = from == (port ^ 1U) * kChannels + 1;
-  return port * kChannels + (wraps || has_wrapped ? 1 : 0);
+struct Place {
+  Axis<node::kX.width> x;
+  Axis<node::kY.width> y;
+};
+
+inline Place place_of(NodeAddress own, NodeAddress last) {
+  return {{node::kX.get(own), node::kX.get(last)}, {node::kY.get(own), node::kY.get(last)}};
 }
 
 template <int Ports>
 uint32_t route(const Place& place, const Header& header, uint32_t from) {
-  const bool along_x = node::kX.get(header.node) != node::kX.get(place.own);
-  const bool along_y = node::kY.get(header.node) != node::kY.get(place.own);
-  if (node::kX.get(header.node) > node::kX.get(place.last) ||
-      node::kY.get(header.node) > node::kY.get(place.last) || (along_y && Ports == 2)) {
+  const uint32_t x = node::kX.get(header.node);
+  const uint32_t y = node::kY.get(header.node);
+  if (!place.x.contains(x) || !place.y.contains(y) || (Ports == 2 && !place.y.is_at(y))) {
     return Lanes<Ports>::kDiscard;
   }
-  if (along_x) return lane_along(0, node::kX, place, header.node, from);
-  if (along_y) return lane_along(2, node::kY, place, header.node, from);
+  if (!place.x.is_at(x)) return place.x.lane_to(x, 0, from);
+  if (!place.y.is_at(y)) return place.y.lane_to(y, 2, from);
   return Lanes<Ports>::kOfLinks + static_cast<uint32_t>(header.engine);
 }
 

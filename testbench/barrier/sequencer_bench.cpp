@@ -117,6 +117,13 @@ TEST_CASE("a broadcast waits only for its source, and the next run for the credi
   CHECK(steps.next().empty());
   CHECK(steps.after(5, 0, 0) == "send0+ send1+");
   CHECK(steps.after(5, 31, 0) == "send31+ done1+");
+
+  Pattern settle = barrier(5, 2);
+  settle.settles = true;
+  bench.send(bench.dut().patterns, settle);
+  CHECK(steps.after(5, 0, 1).empty());
+  CHECK(steps.after(5, 1, 1).empty());
+  CHECK(steps.after(5, 31, 1) == "done2");
 }
 
 TEST_CASE("a message takes 2 cycles to send, and the first leaves 4 after the command") {
