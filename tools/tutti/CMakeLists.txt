@@ -18,5 +18,5 @@ function(tutti_add_subcommand name)
   target_link_libraries(tutti PRIVATE tutti_${name}_command)
 endfunction()
 
-add_subdirectory(sim)
+tutti_add_subcommand(sim)
 tutti_add_subcommand(run)

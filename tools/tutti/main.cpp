@@ -10,6 +10,7 @@
 
 #include "collectives/input_error.hpp"
 #include "tools/tutti/run/run_command.hpp"
+#include "tools/tutti/sim/sim_command.hpp"
 #include "tools/tutti/subcommand.hpp"
 
 namespace tutti::cli {
@@ -18,6 +19,7 @@ namespace {
 std::vector<Subcommand> add_subcommands(CLI::App& app, std::span<char* const> words) {
   return {
       add_run_command(app, words),
+      add_sim_command(app),
   };
 }
 

@@ -2,3 +2,15 @@
 add_library(tutti_simulated_hosts STATIC simulated_hosts.cpp)
 target_link_libraries(tutti_simulated_hosts PUBLIC tutti_sim tutti_card_driver PRIVATE tutti_warnings)
 tutti_export_headers(tutti_simulated_hosts tools/tutti/sim)
+
+# All of `tutti sim` but its command line and its output.
+add_library(tutti_experiments STATIC limit.cpp measurement.cpp memory_budget.cpp rank.cpp
+                                     sim_options.cpp vectors.cpp)
+target_link_libraries(tutti_experiments PUBLIC tutti_simulated_hosts tutti_cli
+                      PRIVATE tutti_warnings)
+
+find_package(nlohmann_json REQUIRED)
+add_library(tutti_sim_command STATIC report_json.cpp report_table.cpp sim_command.cpp)
+target_link_libraries(tutti_sim_command PRIVATE tutti_experiments tutti_warnings CLI11::CLI11
+                                                nlohmann_json::nlohmann_json)
+target_compile_options(tutti_sim_command PRIVATE -O0)

@@ -1,0 +1,183 @@
+#include "tools/tutti/sim/measurement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <ctime>
+#include <deque>
+#include <stdexcept>
+#include <vector>
+
+#include "tools/tutti/sim/limit.hpp"
+#include "tools/tutti/sim/rank.hpp"
+#include "tools/tutti/sim/simulated_hosts.hpp"
+#include "tools/tutti/sim/vectors.hpp"
+
+namespace tutti::cli {
+namespace {
+
+using sim::Cycle;
+
+// Between two looks at the hosts. The rtl engine pays for all of the last one.
+constexpr Cycle kStepCycles = 128;
+
+size_t host_memory_bytes(const Experiment& experiment) {
+  const size_t buffer = experiment.bytes + 2 * GuardedBuffer::kGuardBytes + sim::kPageBytes;
+  const size_t buffers = experiment.staged ? 0 : 2 * buffer / sim::kPageBytes * sim::kPageBytes;
+  return card::kRecommendedMemoryBytes + buffers;
+}
+
+// Far more than any algorithm takes, even one that visits the cards one after another.
+Cycle patience(const Experiment& experiment) {
+  constexpr Cycle kFactor = 100;
+  constexpr Cycle kThroughCard = 200;
+  const sim::Profile& profile = experiment.profile;
+  const Cycle visit =
+      kThroughCard + profile.cycles(profile.wire_ns + profile.dma_read_ns + profile.dma_write_ns +
+                                    profile.register_write_ns + profile.register_write_gap_ns);
+  return kFactor * (profile.cycles(1000 * physical_limit(experiment).floor()) +
+                    profile.copy_cycles(experiment.bytes) + experiment.ranks() * visit);
+}
+
+class Trial {
+ public:
+  Trial(const Experiment& experiment, const sim::NodeFactory& make_node)
+      : experiment_(experiment),
+        expected_(expected_result(experiment)),
+        hosts_(experiment.topology, experiment.profile, make_node, host_memory_bytes(experiment)),
+        cluster_(hosts_.cluster()),
+        step_(std::max(kStepCycles, experiment.profile.cycles(experiment.profile.wire_ns))) {}
+
+  Measurement run() {
+    set_up();
+    const std::vector<sim::CardStatistics> before = statistics();
+    const uint64_t busy_before = cluster_.busy_card_cycles();
+    const auto wall_before = std::chrono::steady_clock::now();
+    const std::clock_t cpu_before = std::clock();
+
+    time_zero_ = cluster_.now();
+    for (Rank& rank : ranks_) rank.start();
+    Measurement result;
+    for (uint32_t rank = 0; rank < ranks_.size(); ++rank) {
+      result.cycles = std::max(result.cycles, await(rank));
+    }
+
+    result.cpu_seconds = static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC;
+    result.wall_seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - wall_before).count();
+    result.busy_card_cycles = cluster_.busy_card_cycles() - busy_before;
+    settle();
+    count_traffic(before, result);
+    result.algorithm = ranks_.front().algorithm();
+    result.error = first_error();
+    return result;
+  }
+
+ private:
+  void set_up() {
+    cluster_.set_instant_registers(true);
+    for (uint32_t rank = 0; rank < experiment_.ranks(); ++rank) {
+      ranks_.emplace_back(experiment_, expected_, rank, cluster_.host(rank), hosts_.device(rank));
+    }
+    if (experiment_.call != Call::kSend) {
+      std::vector<card::GroupMember> members;
+      for (Rank& rank : ranks_) members.push_back(rank.open_group());
+      for (Rank& rank : ranks_) rank.install_group(members);
+    }
+    settle();
+    cluster_.set_instant_registers(false);
+  }
+
+  // Judged by the pins alone, so that it takes both engines the same number of cycles.
+  void settle() {
+    const Cycle deadline = cluster_.now() + patience(experiment_);
+    while (cluster_.silent_cycles() < kStepCycles) {
+      if (cluster_.now() > deadline) throw std::runtime_error("the cards never fall silent");
+      cluster_.run_for(step_);
+    }
+  }
+
+  // The cycles that the rank's call took.
+  Cycle await(uint32_t rank) {
+    const Cycle deadline = time_zero_ + patience(experiment_);
+    while (!ranks_[rank].finish_time()) {
+      if (cluster_.quiet()) report_hang(rank, "no card has anything left to do");
+      if (cluster_.now() > deadline) report_hang(rank, "that is far over the limit");
+      cluster_.run_for(step_);
+    }
+    return *ranks_[rank].finish_time() - time_zero_;
+  }
+
+  [[noreturn]] void report_hang(uint32_t first, std::string_view reason) {
+    const auto waiting =
+        std::ranges::count_if(ranks_, [](const Rank& rank) { return !rank.finish_time(); });
+    std::string message =
+        fmt::format("{} hangs: {} of {} ranks, from rank {} on, still wait after {} cycles, and {}",
+                    experiment_.call_name(), waiting, ranks_.size(), first,
+                    cluster_.now() - time_zero_, reason);
+    cluster_.set_instant_registers(true);
+    try {
+      for (Rank& rank : ranks_) rank.check_faults();
+    } catch (const std::runtime_error& fault) {
+      message += fmt::format("; {}", fault.what());
+    }
+    throw std::runtime_error(message);
+  }
+
+  std::vector<sim::CardStatistics> statistics() const {
+    std::vector<sim::CardStatistics> all;
+    for (uint32_t node = 0; node < cluster_.size(); ++node)
+      all.push_back(cluster_.statistics(node));
+    return all;
+  }
+
+  void count_traffic(const std::vector<sim::CardStatistics>& before, Measurement& result) const {
+    const std::vector<sim::CardStatistics> after = statistics();
+    for (size_t node = 0; node < after.size(); ++node) {
+      result.register_writes += after[node].register_writes - before[node].register_writes;
+      for (size_t port = 0; port < sim::kCardPorts; ++port) {
+        const uint64_t words = after[node].words_sent[port] - before[node].words_sent[port];
+        result.cable_words += words;
+        result.busiest_cable_words = std::max(result.busiest_cable_words, words);
+      }
+    }
+  }
+
+  // A barrier has no data to check, but no rank may leave it before the farthest can be heard.
+  bool left_barrier_early(const Rank& rank) const {
+    return experiment_.call == Call::kBarrier &&
+           experiment_.profile.microseconds(rank.finish_time().value() - time_zero_) <
+               physical_limit(experiment_).latency;
+  }
+
+  std::string first_error() const {
+    for (size_t rank = 0; rank < ranks_.size(); ++rank) {
+      const std::string error = left_barrier_early(ranks_[rank])
+                                    ? "it left the barrier before all had entered"
+                                    : ranks_[rank].error();
+      if (!error.empty()) return fmt::format("rank {}: {}", rank, error);
+    }
+    return {};
+  }
+
+  const Experiment& experiment_;
+  std::vector<std::byte> expected_;
+  SimulatedHosts hosts_;
+  sim::Cluster& cluster_;
+  std::deque<Rank> ranks_;
+  Cycle step_;
+  Cycle time_zero_ = 0;
+};
+
+}  // namespace
+
+Measurement measure(const Experiment& experiment) {
+  return measure(experiment, sim::engine_nodes(experiment.engine));
+}
+
+Measurement measure(const Experiment& experiment, const sim::NodeFactory& make_node) {
+  return Trial(experiment, make_node).run();
+}
+
+}  // namespace tutti::cli

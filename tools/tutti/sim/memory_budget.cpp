@@ -1,0 +1,71 @@
+#include "tools/tutti/sim/memory_budget.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+#include <string>
+
+#include "collectives/input_error.hpp"
+#include "runtime/card/device.hpp"
+#include "tools/tutti/options.hpp"
+
+namespace tutti::cli {
+namespace {
+
+constexpr uint64_t kMiB = uint64_t{1} << 20U;
+// A card whose buffers are all in use, with its driver and rings, on either engine.
+constexpr uint64_t kNodeBytes = 2 * kMiB;
+
+uint64_t machine_memory() {
+  std::ifstream lines("/proc/meminfo");
+  std::string name;
+  for (uint64_t kib = 0; lines >> name >> kib;) {
+    if (name == "MemAvailable:") return kib * 1024;
+    lines.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  }
+  return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace
+
+uint64_t available_memory() {
+  uint64_t available = machine_memory();
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    uint64_t limit = 0;
+    if (std::ifstream(path) >> limit) available = std::min(available, limit);
+  }
+  return available;
+}
+
+void check_memory_budget(const Experiment& experiment, uint64_t available) {
+  const uint64_t for_cards = experiment.ranks() * kNodeBytes;
+  if (for_cards > available) {
+    throw InputError(fmt::format("{} needs {} MiB of memory, and {} MiB are available",
+                                 experiment.topology.name(), for_cards / kMiB, available / kMiB));
+  }
+
+  uint64_t vectors = 2;  // The expected result, and one to check the sources against.
+  uint64_t staging_hosts = 0;
+  for (uint32_t rank = 0; rank < experiment.ranks(); ++rank) {
+    vectors += (experiment.gives_data(rank) ? 1 : 0) + (experiment.gets_result(rank) ? 1 : 0);
+    staging_hosts += experiment.staged && experiment.takes_part(rank) ? 1 : 0;
+  }
+  // Staging takes another copy of each vector, until it fills the host's card-reachable memory.
+  const uint64_t room = available - for_cards;
+  const uint64_t full_staging = std::min(room, staging_hosts * card::kRecommendedMemoryBytes);
+  const uint64_t most_bytes =
+      std::max((room - full_staging) / vectors, room / (vectors + 2 * staging_hosts));
+  if (experiment.bytes <= most_bytes) return;
+
+  const uint64_t unit = most_bytes >= 4 * kMiB ? kMiB : 1024;
+  throw InputError(fmt::format(
+      "--bytes {} does not fit in memory; with {} MiB available, the limit for {} on {} is {}",
+      format_size(experiment.bytes), available / kMiB, experiment.call_name(),
+      experiment.topology.name(), format_size(most_bytes / unit * unit)));
+}
+
+}  // namespace tutti::cli

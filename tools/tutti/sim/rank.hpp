@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "runtime/card/driver.hpp"
+#include "sim/host.hpp"
+#include "tools/tutti/sim/experiment.hpp"
+#include "tools/tutti/sim/guarded_buffer.hpp"
+
+namespace tutti::cli {
+
+// The program of one simulated host: it makes the call, polls whenever its card has written to
+// memory, and checks its result in the cycle in which the driver says that it is there.
+class Rank {
+ public:
+  Rank(const Experiment& experiment, std::span<const std::byte> expected, uint32_t rank,
+       sim::Host& host, card::Device& device);
+  Rank(const Rank&) = delete;
+  Rank& operator=(const Rank&) = delete;
+  ~Rank() = default;
+
+  card::GroupMember open_group();
+  void install_group(std::span<const card::GroupMember> members);
+
+  void start();
+  std::optional<sim::Cycle> finish_time() const { return finish_time_; }
+  const std::string& algorithm() const { return algorithm_; }
+
+  // Once the cards are silent: what is wrong with this rank's memory, or nothing.
+  std::string error() const;
+  // Throws a CardError if the card has lost data.
+  void check_faults() { driver_.check_faults(); }
+
+ private:
+  std::function<card::Progress()> start_collective();
+  std::function<card::Progress()> start_message();
+  void poll();
+  std::string wrong_result() const;
+
+  const Experiment& experiment_;
+  std::span<const std::byte> expected_;
+  uint32_t rank_;
+  sim::Host& host_;
+  card::Driver driver_;
+  GuardedBuffer source_;
+  GuardedBuffer destination_;
+  std::optional<card::Group> group_;
+  std::function<card::Progress()> progress_;
+  std::optional<sim::Cycle> finish_time_;
+  std::string algorithm_;
+  std::string error_at_finish_;
+};
+
+}  // namespace tutti::cli

@@ -1,0 +1,70 @@
+#include "tools/tutti/sim/sim_command.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include "tools/tutti/options.hpp"
+#include "tools/tutti/sim/report.hpp"
+#include "tools/tutti/sim/sim_options.hpp"
+
+namespace tutti::cli {
+namespace {
+
+void print(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+int simulate(const SimOptions& options) {
+  const std::vector<Experiment> experiments = plan_experiments(options);
+  std::vector<Outcome> outcomes;
+  if (!options.json) print(table_head(experiments.front()));
+  for (const Experiment& experiment : experiments) {
+    outcomes.push_back({experiment, measure(experiment)});
+    if (!options.json) print(table_row(outcomes.back()));
+  }
+  print(options.json ? json_report(outcomes, options.sweeps()) : table_foot(outcomes));
+
+  for (const auto& [experiment, measurement] : outcomes) {
+    if (measurement.correct()) continue;
+    throw std::runtime_error("wrong result at " + format_size(experiment.bytes) + ": " +
+                             measurement.error);
+  }
+  return kExitDone;
+}
+
+}  // namespace
+
+Subcommand add_sim_command(CLI::App& app) {
+  const auto options = std::make_shared<SimOptions>();
+  CLI::App* const parser =
+      app.add_subcommand("sim", "Time one collective on simulated cards, and check its result");
+  const auto add = [&](const char* name, const char* kind, auto& value, const char* help) {
+    return parser->add_option(name, value, help)->type_name(kind)->capture_default_str();
+  };
+
+  add("collective", "NAME", options->collective, "barrier, bcast, reduce, allreduce or send")
+      ->required();
+  add("--fabric", "FABRIC", options->fabric, "ring:N or torus:XxY")->required();
+  add("--bytes", "SIZE", options->bytes, "Such as 8 (the default), 4K or 1M; 8:1M sweeps");
+  parser->add_flag("--staged", options->staged, "Also charge the copies that an MPI call makes");
+  add("--type", "TYPE", options->type, "i32, i64, u32, u64, f32 or f64");
+  add("--op", "OP", options->operation, "sum, min or max");
+  add("--root", "RANK", options->root, "The root of bcast and reduce");
+  add("--to", "NODE", options->to, "Where send goes from node 0; node 1 by default");
+  add("--on", "PLACE", options->on, "Where the collective runs: card");
+  add("--algorithm", "NAME", options->algorithm, "auto, exchange, chain, binary or shallow");
+  add("--engine", "NAME", options->engine, "native, or rtl for Verilator");
+  add("--profile", "NAME", options->profile, "alveo-100g, ideal or a TOML file");
+  add("--seed", "NUMBER", options->seed, "The seed of the data");
+  add("--bit-error-rate", "RATE", options->bit_error_rate, "Faults on the links; only 0");
+  parser->add_flag("--json", options->json, "Print JSON instead of a table");
+  return {parser, [options] { return simulate(*options); }};
+}
+
+}  // namespace tutti::cli
