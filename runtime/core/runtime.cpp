@@ -15,9 +15,9 @@
 namespace tutti::core {
 namespace {
 
-// The card ends a rest as soon as it writes. This only bounds how long the program's own messages
-// go without progress.
-constexpr std::chrono::microseconds kLongestRest{500};
+// How long the program's own messages go without progress. Most waits are shorter, which matters:
+// the host MPI yields when it is idle, and on a busy core that costs a whole time slice.
+constexpr std::chrono::microseconds kProgressInterval{500};
 // A lost frame completes nothing, so only asking the card finds it.
 constexpr std::chrono::seconds kFaultCheckInterval{1};
 
@@ -39,18 +39,22 @@ template <class Stepper>
 void Runtime::wait_for(const Stepper& step) {
   using Clock = std::chrono::steady_clock;
   devices::AttachedCard& device = card_->device();
-  Clock::time_point next_fault_check = Clock::now() + kFaultCheckInterval;
+  Clock::time_point progressed = Clock::now();
+  Clock::time_point checked = progressed;
   while (true) {
     const uint32_t seen = device.write_count();
     const Step outcome = step();
     if (outcome == Step::kDone) return;
-    if (outcome == Step::kAdvanced) continue;
+    if (outcome == Step::kBlocked) device.rest(seen, kProgressInterval);
 
-    job_.progress();
-    device.rest(seen, kLongestRest);
-    if (Clock::now() >= next_fault_check) {
+    const Clock::time_point now = Clock::now();
+    if (now - progressed >= kProgressInterval) {
+      job_.progress();
+      progressed = now;
+    }
+    if (now - checked >= kFaultCheckInterval) {
       card_->driver().check_faults();
-      next_fault_check = Clock::now() + kFaultCheckInterval;
+      checked = now;
     }
   }
 }
