@@ -11,7 +11,8 @@ namespace hls {
 template <int Bits, int Inputs>
 struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
   Stream<Landing> landings;
-  PacketInlet<Bits> packets[Inputs];
+  // A few words wait, so that the next header can be looked up while this packet ends.
+  PacketInlet<Bits, 2, 8> packets[Inputs];
   Port<FlowEvent> events;
   Port<Incident> stale;
   Stream<Span, 4> spans;

@@ -160,7 +160,7 @@ TEMPLATE_TEST_CASE("puts arrive whole and in order, on another card or this one"
   }
 }
 
-TEST_CASE("a small packet passes through a card in 12 cycles") {
+TEST_CASE("a small packet passes through a card in 14 cycles") {
   Wide ring(4, 0);
   ring.finish({ring.hosts[0].post(kPutQueue,
                                   put_command(Opcode::kSmallPut, 2, 8, Wide::kDestination / 64))});
@@ -168,16 +168,16 @@ TEST_CASE("a small packet passes through a card in 12 cycles") {
   auto& middle = ring.hosts[1].bench;
   CHECK(middle.cycles(middle.dut().link_out[0]).at(1) -
             middle.cycles(middle.dut().link_in[1]).at(1) ==
-        12);
+        14);
 }
 
-TEST_CASE("a barrier of two cards takes one register write and 40 cycles") {
+TEST_CASE("a barrier of two cards takes one register write and 37 cycles") {
   Wide ring(2, 0);
   std::vector<uint32_t> entries;
   for (uint32_t node = 0; node < 2; ++node)
     entries.push_back(
         ring.hosts[node].post(Wide::slot(node), command_of(Opcode::kBarrier, Wide::slot(node)), 0));
-  CHECK(ring.finish(entries) == 40);
+  CHECK(ring.finish(entries) == 37);
 }
 
 TEST_CASE("streams move a word a cycle, and spend one more on each trailer and grant") {
