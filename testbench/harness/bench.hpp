@@ -18,7 +18,7 @@ class Bench : public Lockstep {
  public:
   explicit Bench(uint64_t seed = 1) : Lockstep(seed), dut_(scheduler().template build<Top>()) {
     set_circuit(hw::Lowered<Top>::make_circuit(waveform_path()));
-    hw::Lowered<Top>::for_each_pin(*dut_, [this](auto& pin) { attach(pin); });
+    hw::Lowered<Top>::for_each_pin(*dut_, [this](auto& pin) { this->attach(pin); });
   }
 
   // The native design, whose Streams and Ports name the pins.

@@ -50,3 +50,15 @@ class Synth(LoweringTest):
         self.assertRegex(output, r"16 levels from kernel\.held_q\[\d+\] to kernel\.rounds_result")
         cut, _ = self.synthesise(rounds(4))
         self.assertEqual(cut["card"]["logic_depth"], 16 // 4)
+
+    def test_yosys_reads_the_crc_as_verilator_does(self) -> None:
+        # From RFC 3720, B.4: the bytes 0 to 31.
+        data = int.from_bytes(bytes(range(32)), "little")
+        script = f"""read_verilog -sv hw/primitives/tutti_crc32c.sv; chparam -set Bits 256; proc
+            sat -set in_crc 32'hFFFFFFFF -set data 256'h{data:x} -prove out_crc \
+            32'h{0x46DD794E ^ 0xFFFFFFFF:x} -verify"""
+        command = ["yosys", "-q", "-p", script.replace("\n", "; ")]
+        result = subprocess.run(
+            command, cwd=ROOT, capture_output=True, text=True, timeout=200, check=False
+        )
+        self.assertEqual(result.returncode, 0, result.stderr)

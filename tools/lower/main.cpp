@@ -43,7 +43,7 @@ struct Options {
 }
 
 Options parse(int count, char** words) {
-  static const option kOptions[] = {
+  static constexpr option kOptions[] = {
       {"top", required_argument, nullptr, 't'},  {"name", required_argument, nullptr, 'n'},
       {"pins", required_argument, nullptr, 'p'}, {"clang", required_argument, nullptr, 'c'},
       {"help", no_argument, nullptr, 'h'},       {nullptr, 0, nullptr, 0}};

@@ -83,7 +83,9 @@ void for_each_kernel_part(const Type& kernel, const std::function<void(const Pla
 std::vector<Field> fields_of(const Place& data) {
   std::vector<Field> fields;
   collect_fields({.type = data.type, .location = data.location}, fields);
-  std::ranges::stable_sort(fields, std::greater{}, &Field::bits);
+  std::ranges::sort(fields, [](const Field& a, const Field& b) {
+    return a.bits() != b.bits() ? a.bits() > b.bits() : a.offset < b.offset;
+  });
   return fields;
 }
 

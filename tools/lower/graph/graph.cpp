@@ -8,7 +8,7 @@ namespace tutti::lower {
 namespace {
 
 APInt upper_bound_of(const Node& node) {
-  const APInt any = APInt::getAllOnes(node.width);
+  APInt any = APInt::getAllOnes(node.width);
   const auto operand = [&](size_t index) { return node.operands[index]->bound; };
   switch (node.op) {
     case Op::kConstant: return node.literal;
@@ -122,9 +122,9 @@ Value Graph::rebuild(Value node, const Values& operands) {
 }
 
 const std::string& Graph::name(Value value) const {
-  static const std::string kNone;
+  static const std::string none;
   const auto found = names_.find(value);
-  return found == names_.end() ? kNone : found->second;
+  return found == names_.end() ? none : found->second;
 }
 
 void Graph::suggest_name(Value value, const std::string& name) {

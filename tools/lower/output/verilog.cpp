@@ -30,12 +30,12 @@ std::string braces(std::vector<std::string> lowest_first) {
 }
 
 const char* infix(Op op) {
-  static const std::map<Op, const char*> kSymbols = {
+  static const std::map<Op, const char*> symbols = {
       {Op::kAnd, "&"},        {Op::kOr, "|"},         {Op::kXor, "^"},    {Op::kAdd, "+"},
       {Op::kSubtract, "-"},   {Op::kMultiply, "*"},   {Op::kEqual, "=="}, {Op::kLess, "<"},
       {Op::kShiftLeft, "<<"}, {Op::kShiftRight, ">>"}};
-  const auto found = kSymbols.find(op);
-  return found == kSymbols.end() ? nullptr : found->second;
+  const auto found = symbols.find(op);
+  return found == symbols.end() ? nullptr : found->second;
 }
 
 class ModuleWriter {

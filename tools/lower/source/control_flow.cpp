@@ -3,7 +3,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
-#include <algorithm>
+#include <utility>
 
 #include "tools/lower/source/executor.hpp"
 
@@ -106,11 +106,11 @@ void Executor::run_loop(const Step& loop) {
 // The path that was decided first gets the outermost mux, as in a chain of else-ifs.
 Executor::Arrival Executor::merge(std::vector<Arrival> arrivals) {
   Paths& paths = frame().paths;
-  std::ranges::stable_sort(arrivals, {},
-                           [&](const Arrival& a) { return paths.last_branch(a.paths); });
-  Arrival merged = std::move(arrivals.back());
-  for (arrivals.pop_back(); !arrivals.empty(); arrivals.pop_back()) {
-    const Arrival& other = arrivals.back();
+  std::multimap<unsigned, Arrival*> order;
+  for (Arrival& arrival : arrivals) order.emplace(paths.last_branch(arrival.paths), &arrival);
+  Arrival merged = std::move(*order.rbegin()->second);
+  for (auto earlier = std::next(order.rbegin()); earlier != order.rend(); ++earlier) {
+    const Arrival& other = *earlier->second;
     const Value condition = paths.distinguish(other.paths, merged.paths);
     merged.paths = paths.unite(other.paths, merged.paths);
     merged.contents = memory_.merge(condition, other.contents, std::move(merged.contents));

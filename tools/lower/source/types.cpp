@@ -119,14 +119,14 @@ Type Types::array(const llvm::DICompositeType& source) {
 }
 
 Type Types::record(const llvm::DICompositeType& source) {
-  static const std::map<std::string, Kind> kPrimitives = {
+  static const std::map<std::string, Kind> primitives = {
       {"Word", Kind::kWord},         {"Kernel", Kind::kKernel}, {"Stream", Kind::kStream},
       {"Port", Kind::kPort},         {"Ram", Kind::kRam},       {"Table", Kind::kTable},
       {"Pipeline", Kind::kPipeline}, {"Clock", Kind::kClock}};
   const std::string primitive = primitive_name(source);
   if (primitive == "UInt") return scalar(source, number_parameter(source));
   Type type;
-  type.kind = kPrimitives.contains(primitive) ? kPrimitives.at(primitive) : Kind::kStruct;
+  type.kind = primitives.contains(primitive) ? primitives.at(primitive) : Kind::kStruct;
   type.name = source.getName().str();
   type.bytes = bytes_of(source);
   type.location = locate(source, source.getLine());
