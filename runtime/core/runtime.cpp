@@ -18,6 +18,10 @@ namespace {
 // How long the program's own messages go without progress. Most waits are shorter, which matters:
 // the host MPI yields when it is idle, and on a busy core that costs a whole time slice.
 constexpr std::chrono::microseconds kProgressInterval{500};
+// The same across waits, for a program that loops on short collectives until a message arrives.
+constexpr std::chrono::milliseconds kProgressIntervalAcrossWaits{10};
+// How long a new group waits for the slot of a freed one.
+constexpr std::chrono::seconds kSlotPatience{2};
 // A lost frame completes nothing, so only asking the card finds it.
 constexpr std::chrono::seconds kFaultCheckInterval{1};
 
@@ -35,12 +39,17 @@ Choice Runtime::select(const Group& group, const Call& call) const {
                       .refused_slot = group.formed_ && !group.on_card_});
 }
 
+void Runtime::progress_job(Clock::time_point now) {
+  job_progressed_ = now;
+  job_.progress();
+}
+
 template <class Stepper>
 void Runtime::wait_for(const Stepper& step) {
-  using Clock = std::chrono::steady_clock;
   devices::AttachedCard& device = card_->device();
   Clock::time_point progressed = Clock::now();
   Clock::time_point checked = progressed;
+  if (progressed - job_progressed_.load() >= kProgressIntervalAcrossWaits) progress_job(progressed);
   while (true) {
     const uint32_t seen = device.write_count();
     const Step outcome = step();
@@ -49,7 +58,7 @@ void Runtime::wait_for(const Stepper& step) {
 
     const Clock::time_point now = Clock::now();
     if (now - progressed >= kProgressInterval) {
-      job_.progress();
+      progress_job(now);
       progressed = now;
     }
     if (now - checked >= kFaultCheckInterval) {
@@ -63,16 +72,16 @@ void Runtime::wait(Request& request) {
   wait_for([&] { return request.step(); });
 }
 
-// Any collective may synchronise, so a correct program cannot deadlock on this.
-void Runtime::settle() {
-  wait_for([&] { return card_->settle(); });
+void Runtime::settle(Clock::time_point deadline) {
+  wait_for([&] { return Clock::now() < deadline ? card_->settle() : Step::kDone; });
 }
 
 GroupOffer Runtime::offer() {
   std::optional<card::GroupTicket> ticket = card_->driver().open_group();
   if (!ticket) {
-    // Otherwise the path would depend on how soon the card finishes with a freed group.
-    settle();
+    // Otherwise the path would depend on how soon the card finishes with a freed group. The
+    // wait is bounded: a call of another thread may not finish until this group has formed.
+    settle(Clock::now() + kSlotPatience);
     ticket = card_->driver().open_group();
   }
   return {.member = {card_->driver().node(), ticket.value_or(card::GroupTicket{})},
@@ -98,7 +107,7 @@ std::unique_ptr<Request> Runtime::start(Group& group, Path path, const Call& cal
 }
 
 void Runtime::finish() {
-  if (card_) settle();
+  if (card_) settle(Clock::time_point::max());
   Summary summary{.totals = statistics_, .ranks = job_.size(), .cards = std::nullopt};
   if (card_) summary.cards = card_->device().facts();
   // This also keeps every card routing until the last rank has settled.

@@ -2,6 +2,8 @@
 // thread at a time on each group.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -47,14 +49,18 @@ class Runtime {
   void finish();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void progress_job(Clock::time_point now);
   template <class Stepper>
   void wait_for(const Stepper& step);
-  void settle();
+  void settle(Clock::time_point deadline);
 
   Job& job_;
   Settings settings_;
   Statistics statistics_;
   std::unique_ptr<CardPath> card_;
+  std::atomic<Clock::time_point> job_progressed_ = Clock::now();
 };
 
 }  // namespace tutti::core

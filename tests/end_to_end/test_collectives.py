@@ -35,6 +35,9 @@ class Sequences(JobTest):
     def test_waiting_drives_the_host_mpi(self):
         self.scenario("pending_receive", 3)
 
+    def test_short_waits_drive_the_host_mpi_too(self):
+        self.scenario("short_waits", 2)
+
 
 class Arguments(JobTest):
     def test_every_type_and_operation(self):
@@ -82,6 +85,9 @@ class Communicators(JobTest):
 
     def test_threads(self):
         self.scenario("threads", 3)
+
+    def test_waiting_for_a_slot_does_not_depend_on_another_thread(self):
+        self.scenario("threads_without_slots", 2, falls_back={"no_group_slot": 1})
 
     def test_child_processes(self):
         self.scenario("children", 2)

@@ -173,5 +173,23 @@ const Scenario kThreads(
     },
     MPI_THREAD_MULTIPLE);
 
+// With no slot left, rank 0 needs one while a call of its other thread is still on the card. The
+// others make that call later. One call a rank falls back.
+const Scenario kThreadsWithoutSlots(
+    "threads_without_slots",
+    [] {
+      std::vector<MPI_Comm> held(hls::kGroupSlots);
+      for (MPI_Comm& comm : held) MPI_Barrier(comm = duplicate());
+      const auto reduce = [&] { check_reduce(held.front(), {}, 1); };
+      std::jthread other;
+      if (rank_in() == 0) {
+        other = std::jthread(reduce);
+        sleep_milliseconds(200);
+      }
+      MPI_Barrier(MPI_COMM_WORLD);
+      if (rank_in() != 0) reduce();
+    },
+    MPI_THREAD_MULTIPLE);
+
 }  // namespace
 }  // namespace tutti::test

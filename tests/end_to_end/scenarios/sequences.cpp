@@ -1,4 +1,5 @@
 // Sizes, orders of calls, and ranks that are early or late.
+#include <atomic>
 #include <chrono>
 #include <functional>
 
@@ -113,6 +114,37 @@ const Scenario kPendingReceive("pending_receive", [] {
     MPI_Recv(nullptr, 0, MPI_BYTE, 1, stray_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     expect(received == sent, "the message to arrive");
   }
+});
+
+// The same, but the receiver only makes calls that return at once. It watches shared memory, since
+// any other MPI call would make the progress itself.
+const Scenario kShortWaits("short_waits", [] {
+  int* flag = nullptr;
+  MPI_Win window = MPI_WIN_NULL;
+  MPI_Aint bytes = sizeof(int);
+  int unit = sizeof(int);
+  MPI_Win_allocate_shared(bytes, unit, MPI_INFO_NULL, MPI_COMM_WORLD, static_cast<void*>(&flag),
+                          &window);
+  *flag = 0;
+  MPI_Win_shared_query(window, 0, &bytes, &unit, static_cast<void*>(&flag));
+  const std::atomic_ref sent(*flag);
+  MPI_Barrier(MPI_COMM_SELF);
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (rank_in() == 0) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Irecv(nullptr, 0, MPI_BYTE, 1, 0, MPI_COMM_WORLD, &request);
+    for (int round = 0; round < 400 && sent == 0; ++round) {
+      sleep_milliseconds(50);
+      check_broadcast(MPI_COMM_SELF, 8, 0);
+    }
+    expect(sent == 1, "the send to finish");
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  } else if (rank_in() == 1) {
+    sleep_milliseconds(200);
+    MPI_Ssend(nullptr, 0, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+    sent = 1;
+  }
+  MPI_Win_free(&window);
 });
 
 const Scenario kEachOnce("each_once", [] { check_all_collectives(MPI_COMM_WORLD); });
