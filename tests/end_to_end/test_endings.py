@@ -71,6 +71,22 @@ class Endings(JobTest):
         os.killpg(self.job.pid, signal.SIGINT)
         self.expect_end(-signal.SIGINT)
 
+    def test_the_terminals_signals_let_the_ranks_save_their_work(self):
+        rank = "trap 'touch saved; exit' TERM; touch ready; sleep 60 & wait"
+        ready, saved = self.folder / "ready", self.folder / "saved"
+        for number in (signal.SIGINT, signal.SIGHUP):
+            job = self.start([TUTTI, "run", "-n", 1, "--", "sh", "-c", rank])
+            self.assertTrue(wait_until(ready.exists, TIMEOUT))
+            os.killpg(job.pid, number)
+            self.assertEqual(self.finish(job, timeout=PROMPTLY).returncode, -number)
+            self.assertTrue(saved.exists())
+            ready.unlink()
+            saved.unlink()
+
+    def test_ranks_have_no_signal_blocked(self):
+        result = self.execute([TUTTI, "run", "-n", 1, "--", "grep", "SigBlk", "/proc/self/status"])
+        self.assertRegex(result.stdout, r"SigBlk:\s0+\n")
+
     def test_terminated_command(self):
         self.begin()
         self.job.terminate()

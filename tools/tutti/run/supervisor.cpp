@@ -58,6 +58,14 @@ class Signals {
     return number;
   }
   void restore() const { sigprocmask(SIG_SETMASK, &original_, nullptr); }
+  // The terminal signals mpirun too. It would take the guard's SIGTERM for a second Ctrl-C, and
+  // quit without telling the ranks. It unblocks everything for them.
+  void restore_for_launcher() const {
+    sigset_t blocked = original_;
+    sigaddset(&blocked, SIGINT);
+    sigaddset(&blocked, SIGHUP);
+    sigprocmask(SIG_SETMASK, &blocked, nullptr);
+  }
 
  private:
   sigset_t watched_ = {};
@@ -90,7 +98,7 @@ pid_t fork_dependant() {
 pid_t start_launcher(std::vector<std::string> command, pid_t group, const Signals& signals) {
   if (const pid_t child = fork_dependant(); child != 0) return child;
   setpgid(0, group);
-  signals.restore();
+  signals.restore_for_launcher();
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (std::string& word : command) arguments.push_back(word.data());
