@@ -56,6 +56,11 @@ class Launching(JobTest):
         self.execute([TUTTI, "run", "-n", 2, "--report", "report.json", "--", *wrapper])
         self.assertEqual(calls(self.read_report(), "card"), 14)
 
+    def test_a_report_to_the_callers_descriptor(self):
+        command = [TUTTI, "run", "-n", 2, "--report", "/dev/fd/3", "--", *EACH_ONCE]
+        result = self.execute(["sh", "-c", 'exec "$@" 3>&1 >/dev/null', "sh", *command])
+        self.assertEqual(calls(json.loads(result.stdout), "card"), 14)
+
     def test_a_program_without_mpi_writes_no_report(self):
         result = self.execute([TUTTI, "run", "-n", 1, "--report", self.report, "--", "true"])
         self.assertIn("no report was written", result.stderr)

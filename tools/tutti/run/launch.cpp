@@ -41,6 +41,18 @@ bool is_built_in_profile(const std::string& name) {
                              [&](const sim::Profile& profile) { return profile.name == name; });
 }
 
+// A rank has descriptors of its own, so /dev/fd/N would name one of Open MPI's. The standard
+// streams are forwarded.
+fs::path as_ranks_see(const fs::path& file) {
+  const fs::path descriptors = fmt::format("/proc/{}/fd", getpid());
+  std::error_code ignored;
+  const bool is_descriptor = fs::canonical(file.parent_path(), ignored) == descriptors;
+  const bool is_forwarded = file.filename() == "1" || file.filename() == "2";
+  if (!is_descriptor || is_forwarded) return file;
+  return fs::is_regular_file(file, ignored) ? fs::weakly_canonical(file)
+                                            : descriptors / file.filename();
+}
+
 // An option overrides its variable, and reaches the ranks in it.
 core::Settings export_settings(const Launch& launch) {
   core::Settings settings = core::read_settings([&](const char* variable) {
@@ -53,7 +65,10 @@ core::Settings export_settings(const Launch& launch) {
     setenv(setting.variable, option->second.c_str(), /*replace=*/1);
   }
   // A wrapper may change folder before the program starts.
-  if (!settings.report.empty()) setenv("TUTTI_REPORT", settings.report.c_str(), /*replace=*/1);
+  if (!settings.report.empty()) {
+    settings.report = as_ranks_see(settings.report);
+    setenv("TUTTI_REPORT", settings.report.c_str(), /*replace=*/1);
+  }
   if (!is_built_in_profile(settings.profile)) {
     setenv("TUTTI_PROFILE", fs::absolute(settings.profile).c_str(), /*replace=*/1);
   }
