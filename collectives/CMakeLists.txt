@@ -4,6 +4,12 @@ add_library(
   member_grid.cpp
   patterns/pattern_plan.cpp
   patterns/radix_exchange.cpp
+  schedules/construction.cpp
+  schedules/eviction_search.cpp
+  schedules/greedy.cpp
+  schedules/planner.cpp
+  schedules/routes.cpp
+  schedules/verifier.cpp
   topology.cpp
   tree_shape.cpp
   trees/branching_tree.cpp
