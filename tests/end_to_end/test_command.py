@@ -98,6 +98,7 @@ class BadInput(JobTest):
             (["--report", "missing/report.json"], "missing/report.json"),
             (["--report", "."], "directory"),
             (["--report", ""], "--report"),
+            (["--quiet=maybe"], "quiet"),
             (["--colour"], "--colour"),
         ):
             self.refused(["-n", 4, *options, "--", "touch", "started"], mention)
@@ -106,6 +107,7 @@ class BadInput(JobTest):
         for ranks in ("0", "-1", "two", "2.5", "4294967297"):
             self.refused(["-n", ranks, "--", "touch", "started"], "-n")
         self.refused(["--", "touch", "started"], "-n")
+        self.refused(["-np", 2, "--", "touch", "started"], "-np")
 
     def test_programs(self):
         (self.folder / "text").touch()

@@ -26,6 +26,8 @@ std::vector<std::string> program_command(const CLI::App& parser, std::span<char*
 }
 
 Launch read_launch(const CLI::App& parser, std::span<char* const> words) {
+  // mpirun's spelling, which parses as -n with the value p.
+  if (parser.get_option("-n")->results().back() == "p") throw InputError("-np is spelled -n here");
   Launch launch{.ranks = parser.get_option("-n")->results().back(),
                 .options = {},
                 .command = program_command(parser, words)};
@@ -33,8 +35,7 @@ Launch read_launch(const CLI::App& parser, std::span<char* const> words) {
     const CLI::Option* option = parser.get_option(setting.option);
     if (option->count() == 0) continue;
     const bool is_flag = setting.placeholder == nullptr;
-    launch.options[setting.variable] =
-        is_flag ? (option->as<bool>() ? "1" : "0") : option->results().back();
+    launch.options[setting.variable] = is_flag ? "1" : option->results().back();
   }
   return launch;
 }
@@ -48,7 +49,7 @@ Subcommand add_run_command(CLI::App& app, std::span<char* const> words) {
   for (const core::Setting& setting : core::setting_table()) {
     const std::string help = std::string(setting.help) + " [" + setting.variable + "]";
     if (setting.placeholder == nullptr) {
-      parser->add_flag(setting.option, help);
+      parser->add_flag(setting.option, help)->disable_flag_override();
     } else {
       parser->add_option(setting.option)->description(help)->type_name(setting.placeholder);
     }
