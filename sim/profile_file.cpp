@@ -147,7 +147,8 @@ class ProfileFile {
           fmt::format("{}: format is missing; start the file with format = {}", path_, kFormat));
     }
     if (!format->is_number() || format->value<int64_t>() != kFormat) {
-      refuse("format", *format, fmt::format("this version of Tutti reads format {}", kFormat));
+      refuse("format", *format,
+             fmt::format("this version of Tutti reads only format = {}", kFormat));
     }
   }
 

@@ -102,7 +102,7 @@ TEST_CASE("a mistake is reported with its line and key") {
   CHECK(refusal(head + "wire_ns = \"5 ns\"\n").starts_with(":3: wire_ns: must be a number"));
   CHECK(refusal(head + "wire_ns = 5\nWIRE_NS = 6\n").ends_with(": wire_ns: given twice"));
   CHECK(refusal(head + "wire_ns = 5,5\n").starts_with(":3: "));
-  CHECK(refusal("format = 2\n") == ":1: format: this version of Tutti reads format 1");
+  CHECK(refusal("format = 2\n") == ":1: format: this version of Tutti reads only format = 1");
   CHECK(refusal("format = 1\nbase = \"u280\"\n").starts_with(":2: base: must be a built-in"));
   CHECK(refusal("format = 1\nclock_mhz = 250\n").starts_with(": link_gbit_per_s is missing"));
   CHECK(refusal("").starts_with(": format is missing"));

@@ -17,13 +17,14 @@ class GuardedBuffer {
   // Whole words of any card, so that the vector starts on one.
   static constexpr size_t kGuardBytes = 128;
 
-  // The card can reach it, unless it is to be staged.
-  GuardedBuffer(card::Driver& driver, size_t bytes, bool staged)
-      : ordinary_(staged ? bytes + 2 * kGuardBytes : 0),
+  // The card can reach it, unless it is to be staged. All of it starts as `filler`.
+  GuardedBuffer(card::Driver& driver, size_t bytes, bool staged, std::byte filler)
+      : filler_(filler),
+        ordinary_(staged ? bytes + 2 * kGuardBytes : 0),
         reachable_(staged ? std::nullopt : driver.allocate(bytes + 2 * kGuardBytes)) {
     if (!staged && !reachable_) throw std::runtime_error("no room in a host's card memory");
     whole_ = (staged ? std::span(ordinary_) : reachable_->span()).first(bytes + 2 * kGuardBytes);
-    std::ranges::fill(whole_, kUntouched);
+    std::ranges::fill(whole_, filler);
   }
 
   std::span<std::byte> vector() const {
@@ -34,12 +35,11 @@ class GuardedBuffer {
   }
 
  private:
-  static constexpr std::byte kUntouched{0xA5};
-
-  static bool untouched(std::span<const std::byte> bytes) {
-    return std::ranges::all_of(bytes, [](std::byte one) { return one == kUntouched; });
+  bool untouched(std::span<const std::byte> bytes) const {
+    return std::ranges::all_of(bytes, [this](std::byte one) { return one == filler_; });
   }
 
+  std::byte filler_;
   std::vector<std::byte> ordinary_;
   std::optional<card::Buffer> reachable_;
   std::span<std::byte> whole_;

@@ -23,8 +23,9 @@ uint32_t cables_of_a_card(const Topology& topology) {
 Limit physical_limit(const Experiment& experiment) {
   const sim::Profile& profile = experiment.profile;
   const Topology& topology = experiment.topology;
-  // Nothing has to move for a collective on an empty vector.
+  // Nothing has to move for a collective on an empty vector, or for a broadcast to nobody.
   if (experiment.bytes == 0 && (experiment.reduces() || experiment.has_root())) return {};
+  if (experiment.call == Call::kBroadcast && experiment.ranks() == 1) return {};
 
   const uint32_t hops = experiment.call == Call::kSend
                             ? topology.distance(experiment.root, experiment.receiver)

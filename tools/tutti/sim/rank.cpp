@@ -15,6 +15,9 @@ namespace {
 
 constexpr uint16_t kJobKey = 1;
 constexpr uint16_t kTag = 0;
+// They differ, or an overrun that carries one guard into another would not show.
+constexpr std::byte kSourceFiller{0xA5};
+constexpr std::byte kDestinationFiller{0x3C};
 
 CollectiveKind kind_of(Call call) {
   switch (call) {
@@ -36,9 +39,10 @@ Rank::Rank(const Experiment& experiment, std::span<const std::byte> expected, ui
       rank_(rank),
       host_(host),
       driver_(device, experiment.topology, rank, kJobKey),
-      source_(driver_, experiment.gives_data(rank) ? experiment.bytes : 0, experiment.staged),
-      destination_(driver_, experiment.gets_result(rank) ? experiment.bytes : 0,
-                   experiment.staged) {
+      source_(driver_, experiment.gives_data(rank) ? experiment.bytes : 0, experiment.staged,
+              kSourceFiller),
+      destination_(driver_, experiment.gets_result(rank) ? experiment.bytes : 0, experiment.staged,
+                   kDestinationFiller) {
   fill_source(experiment, rank, source_.vector());
 }
 

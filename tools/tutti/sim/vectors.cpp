@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 #include <limits>
 #include <stdexcept>
@@ -44,8 +43,8 @@ class Column {
     if constexpr (std::is_integral_v<T>) {
       return number;
     } else {
-      constexpr int kExponents = 64;
-      return std::ldexp(static_cast<T>(number), -static_cast<int>(key_ % kExponents));
+      constexpr int kExponents = 32;
+      return static_cast<T>(number) / static_cast<T>(int64_t{1} << key_ % kExponents);
     }
   }
 

@@ -1,0 +1,19 @@
+add_library(tutti_tools_test_support INTERFACE)
+target_link_libraries(tutti_tools_test_support INTERFACE tutti_experiments)
+tutti_export_headers(tutti_tools_test_support tests/tools)
+# The time goes into the libraries under test.
+add_compile_options(-O0)
+
+tutti_add_test(
+  sim_command_test
+  SOURCES measurement_test.cpp narrow_card_test.cpp options_test.cpp planning_test.cpp
+  LIBRARIES tutti_tools_test_support)
+if(TUTTI_RTL)
+  tutti_add_test(engines_test SOURCES engines_test.cpp LIBRARIES tutti_tools_test_support)
+endif()
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME command_test COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py)
+set_tests_properties(
+  command_test PROPERTIES TIMEOUT 300 ENVIRONMENT
+                          "TUTTI_COMMAND=$<TARGET_FILE:tutti>;TUTTI_HAS_RTL=$<BOOL:${TUTTI_RTL}>")
