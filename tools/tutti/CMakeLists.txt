@@ -20,3 +20,4 @@ endfunction()
 
 tutti_add_subcommand(sim)
 tutti_add_subcommand(run)
+tutti_add_subcommand(schedule)

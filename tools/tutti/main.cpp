@@ -10,6 +10,7 @@
 
 #include "collectives/input_error.hpp"
 #include "tools/tutti/run/run_command.hpp"
+#include "tools/tutti/schedule/schedule_command.hpp"
 #include "tools/tutti/sim/sim_command.hpp"
 #include "tools/tutti/subcommand.hpp"
 
@@ -20,6 +21,7 @@ std::vector<Subcommand> add_subcommands(CLI::App& app, std::span<char* const> wo
   return {
       add_run_command(app, words),
       add_sim_command(app),
+      add_schedule_command(app),
   };
 }
 
