@@ -58,13 +58,23 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
     return command.is(Opcode::kReduce) || command.is(Opcode::kAllreduce);
   }
 
+  // Whether windows of this size, one for each sender, can lie in a buffer without overlapping.
+  static bool fits(uint32_t windows, uint32_t senders = 1) {
+    const uint32_t sharing_log = senders > 2 ? 2 : senders > 1 ? 1 : 0;
+    return window::kSizeLog.get(windows) <= index_bits(kBufferWords) - sharing_log;
+  }
+
   static bool is_well_formed(const Command& command) {
     const bool knows_fold = doorbell::kType.get(command.doorbell) < kElementTypes &&
                             doorbell::kOperation.get(command.doorbell) < kOperations;
     if (is_small(command)) return knows_fold || !command.is(Opcode::kSmallAllreduce);
     const uint32_t shape = command.arguments[argument::kLayout];
     const uint32_t ring_log = layout::kRingLog.get(shape);
-    return (folds(command) ? knows_fold : command.is(Opcode::kBroadcast)) &&
+    const uint32_t windows = command.arguments[argument::kFoldWindows];
+    const bool can_fold = knows_fold && fits(windows, layout::kChildCount.get(shape)) &&
+                          fits(windows >> window::kBits);
+    return (folds(command) ? can_fold : command.is(Opcode::kBroadcast)) &&
+           fits(command.arguments[argument::kMulticastWindow]) &&
            is_count(command.arguments[argument::kWords], kMaxStreamWords) &&
            is_count(layout::kTailBytes.get(shape), kWordBytes) &&
            layout::kChildCount.get(shape) <= kMaxChildren &&

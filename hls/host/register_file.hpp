@@ -24,8 +24,9 @@ struct RegisterFile : Kernel<RegisterFile<Bits, Ports, Listeners>> {
   Port<Incident> first_fault;
 
   void tick() {
-    if (!write_address.empty() && !write_data.empty() && !write_response.full()) write();
-    if (!read_address.empty() && !read_data.full()) {
+    if (!write_address.empty() && !write_data.empty()) {
+      if (!write_response.full()) write();
+    } else if (!read_address.empty() && !read_data.full()) {
       read_data.write({value_of(read_address.read().address), AxiResponse::kOkay});
     }
     if (!told_of_fault_ && (counted_ & low_mask(kFirstHarmless)) != 0 && !first_fault.full()) {
@@ -69,6 +70,7 @@ struct RegisterFile : Kernel<RegisterFile<Bits, Ports, Listeners>> {
     for (const Port<Setting>& listener : settings) blocked |= listener.full();
     if (blocked) return false;
     for (Port<Setting>& listener : settings) listener.write(setting);
+    used_ |= setting.address == reg::kJobKey;
     return true;
   }
 
@@ -82,7 +84,8 @@ struct RegisterFile : Kernel<RegisterFile<Bits, Ports, Listeners>> {
       case reg::kVersion: return kInterfaceVersion;
       case reg::kShape:
         return static_cast<uint32_t>(shape::kWordBytes.put(Word<Bits>::kBytes) |
-                                     shape::kPorts.put(Ports) | shape::kGroups.put(kGroupSlots));
+                                     shape::kPorts.put(Ports) | shape::kGroups.put(kGroupSlots) |
+                                     shape::kUsed.put(used_));
       case reg::kFaults: return counted_;
       default: return 0;
     }
@@ -99,6 +102,7 @@ struct RegisterFile : Kernel<RegisterFile<Bits, Ports, Listeners>> {
   UInt<16> counters_[kCounterCount];
   UInt<kCounterCount> counted_;
   bool told_of_fault_ = false;
+  bool used_ = false;
 };
 
 }  // namespace hls

@@ -7,6 +7,7 @@
 //   3. write the argument registers that the command uses, or set doorbell::kFromRing;
 //   4. write the doorbell register.
 // The card starts from the registers if the queue is idle, and otherwise fetches the entry later.
+// The host keeps at most kQueueDepth commands in a queue; the card does not check.
 // Puts have one queue of their own, numbered from reset, and skip step 2.
 #pragma once
 
@@ -82,8 +83,9 @@ constexpr Field kRingLog{10, 5};
 
 // The part of a buffer that a command receives into: 2^kSizeLog words from kBase, and for the
 // children one such window each, end to end. The host keeps the windows of running commands apart.
-// Any size works; line rate between neighbours takes 512 words. Reductions use the children's and
-// the host's buffer. Broadcasts, allreduces and the root of a reduce use the multicast buffer.
+// Any size that fits works; line rate between neighbours takes 512 words. Reductions use the
+// children's and the host's buffer. Broadcasts, allreduces and the root of a reduce use the
+// multicast buffer.
 namespace window {
 constexpr Field kBase{0, 12};
 constexpr Field kSizeLog{12, 4};
@@ -105,7 +107,7 @@ constexpr uint32_t completion_entry(uint32_t queue, uint32_t number) {
 }
 static_assert(completion_entry(kPutQueue + 1, 0) <= kRingsBytes, "the rings must fit");
 // The card writes a completion's result, if any, at offset 0, then these, which are 64 bits each.
-constexpr uint32_t kEntryCycles = 64;  // From the command's start on the card; 0 for puts.
+constexpr uint32_t kEntryCycles = 64;  // From the command's start on the card, mod 2^32.
 constexpr uint32_t kEntryStatus = 72;
 
 enum class Outcome : uint8_t {

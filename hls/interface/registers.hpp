@@ -8,7 +8,7 @@ namespace tutti {
 namespace hls {
 namespace reg {
 
-// Read only. A read is answered after every earlier write has taken effect.
+// Read only. A read is answered after the writes that reached the card before it.
 constexpr uint32_t kIdentity = 0x010;
 constexpr uint32_t kVersion = 0x014;
 constexpr uint32_t kShape = 0x018;
@@ -48,6 +48,8 @@ namespace shape {
 constexpr Field kWordBytes{0, 8};
 constexpr Field kPorts{8, 4};
 constexpr Field kGroups{12, 8};
+// kJobKey has been written since reset. An earlier job's commands may still be running.
+constexpr Field kUsed{31, 1};
 }  // namespace shape
 
 // A card's place on the ring or torus. Ports 0 to 3 lead to x + 1, x - 1, y + 1 and y - 1.

@@ -29,6 +29,9 @@ uint32_t check_card(Device& device, const Topology& topology) {
                     ", and this driver needs " + std::to_string(hls::kInterfaceVersion));
   }
   const uint32_t shape = device.read_register(hls::reg::kShape);
+  if (hls::shape::kUsed.get(shape) != 0) {
+    throw CardError("the card has served another job since its reset; reset it first");
+  }
   if (topology.height() > 1 && hls::shape::kPorts.get(shape) < Topology::kPorts) {
     throw CardError(topology.name() + " needs cards with 4 ports");
   }

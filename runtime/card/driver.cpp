@@ -48,6 +48,10 @@ bool Driver::close_dropped_groups() {
   return groups_->close_dropped();
 }
 
+Progress Driver::progress() {
+  return groups_->progress();
+}
+
 void Driver::check_faults() {
   card_->check_faults();
 }

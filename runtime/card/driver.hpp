@@ -55,7 +55,7 @@ class Driver {
   // Also the longest payload that goes inline.
   uint32_t word_bytes() const;
 
-  // Nothing if there is no room.
+  // Nothing if there is no room. Staged collectives in flight borrow from the same memory.
   std::optional<Buffer> allocate(size_t bytes);
 
   // A group is made in two steps: each member opens a slot, and installs the group once it has
@@ -69,6 +69,10 @@ class Driver {
   // Frees the slots of dropped groups that the card has finished with. True if none is left
   // waiting: a host polls this before it exits, since other members may need those commands.
   bool close_dropped_groups();
+
+  // Advances every group; done once the card has completed all their collectives. A host with
+  // unfinished requests on several groups waits with this, since each needs its turn.
+  Progress progress();
 
   Messenger& messenger() { return *messenger_; }
 

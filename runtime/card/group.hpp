@@ -46,7 +46,7 @@ class Group {
   uint32_t size() const;
   uint32_t rank() const;
 
-  // Queues a collective behind the group's earlier ones, and posts it if that takes no staging.
+  // Queues a collective behind the group's earlier ones, and posts it if it can go at once.
   // Members start the same collectives in the same order. Throws std::invalid_argument, CardError.
   Request start(const Collective& collective);
 

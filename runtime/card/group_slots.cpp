@@ -59,6 +59,18 @@ void GroupSlots::abandon(GroupTicket ticket) {
   close(ticket.slot);
 }
 
+Progress GroupSlots::progress() {
+  const std::lock_guard lock(mutex_);
+  Progress all{.done = true};
+  for (const Slot& slot : slots_) {
+    if (!slot.queue) continue;
+    const Progress one = slot.queue->progress();
+    all.done = all.done && one.done;
+    all.copied_bytes += one.copied_bytes;
+  }
+  return all;
+}
+
 bool GroupSlots::close_dropped() {
   const std::lock_guard lock(mutex_);
   return close_dropped_locked();

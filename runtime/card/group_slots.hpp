@@ -19,6 +19,7 @@ class GroupSlots {
   void abandon(GroupTicket ticket);
   // True if no dropped group is left waiting for the card.
   bool close_dropped();
+  Progress progress();
 
  private:
   struct Slot {

@@ -57,6 +57,9 @@ TEST_CASE("the card names itself and counts incidents") {
   CHECK(read(bench, reg::kVersion) == kInterfaceVersion);
   CHECK(read(bench, reg::kShape) == (64 | 4U << 8U | 64U << 12U));
   CHECK(read(bench, reg::kFaults) == 0);
+  write(bench, reg::kJobKey, 7);
+  bench.drain();
+  CHECK(shape::kUsed.get(read(bench, reg::kShape)) == 1);
 
   bench.send_all(dut.incident(Counter::kStalePuts), {{}, {}, {}});
   bench.drain();

@@ -46,6 +46,9 @@ std::shared_ptr<MessageState> Conversation::send(uint32_t tag, std::span<const s
   if (bytes.size() <= CellChannel::payload_bytes(card_.word_bytes())) {
     outgoing_.push_back({{NoteKind::kMessage, tag, bytes}, state});
   } else {
+    if (offered_by_number_.contains(kOfferNumber.get(offers_made_))) {
+      throw CardError("a long message is still unreceived after 2^24 later ones to the same node");
+    }
     outgoing_.push_back({note_with_number(NoteKind::kOffer, tag, bytes.size())});
     offered_by_number_[kOfferNumber.get(offers_made_++)] = {state, offset_of(bytes.data())};
   }

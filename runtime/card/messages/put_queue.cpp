@@ -10,17 +10,11 @@ uint32_t PutQueue::inline_bytes(uint32_t word_bytes) {
   return std::min(word_bytes, 4 * hls::argument::kRemoteOffset);
 }
 
-// The card numbers puts from its reset, which may have been jobs ago, so any entry can be the next.
-// A pass may miss an entry and see a later one; the pass that finds nothing has missed none.
 void PutQueue::collect() {
-  for (bool found = true; found && completed_ != posted_;) {
-    found = false;
-    for (uint32_t entry = 0; entry < hls::kQueueDepth; ++entry) {
-      if (!card_.status({hls::kPutQueue, entry}).done) continue;
-      card_.clear_status({hls::kPutQueue, entry});
-      ++completed_;
-      found = true;
-    }
+  for (; completed_ != posted_; ++completed_) {
+    const QueuePlace oldest{hls::kPutQueue, static_cast<uint32_t>(completed_)};
+    if (!card_.status(oldest).done) return;
+    card_.clear_status(oldest);
   }
 }
 

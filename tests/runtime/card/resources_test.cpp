@@ -112,6 +112,35 @@ TEST_CASE("a card that cannot be driven is refused with the reason") {
   CHECK(refusal(device) == "the device is not a Tutti card");
 }
 
+TEST_CASE("a card that has served a job is refused, since its commands may live on") {
+  const Topology topology = Topology::parse("ring:1");
+  cli::SimulatedHosts hosts(topology, sim::load_profile("ideal"));
+  const card::Driver first(hosts.device(0), topology, 0, 1);
+  CHECK_THROWS_WITH(card::Driver(hosts.device(0), topology, 0, 2),
+                    "the card has served another job since its reset; reset it first");
+}
+
+TEST_CASE("one wait serves every group") {
+  using card::Collective;
+  Rig rig({"ring:2"});
+  Team first = rig.whole_team();
+  Team second = rig.whole_team();
+  std::array<std::vector<int>, 2> data{std::vector(50'000, 7), std::vector(50'000, 0)};
+  const auto broadcast = [&](uint32_t rank) {
+    return first.groups[rank].start(Collective::broadcast(data[rank].data(), 200'000, 0));
+  };
+  broadcast(0);
+  second.groups[0].start(Collective::barrier());
+  const card::Request received = broadcast(1);
+  std::optional<card::Request> barrier;
+  rig.run([&] {
+    if (received.done() && !barrier) barrier = second.groups[1].start(Collective::barrier());
+    const bool root_done = rig.driver(0).progress().done;
+    return rig.driver(1).progress().done && root_done ? Activity::kFinished : Activity::kBusy;
+  });
+  CHECK((data[1] == data[0] && barrier.has_value()));
+}
+
 TEST_CASE("an impossible collective is refused, and the group works on") {
   using card::Collective;
   Random random(3);
