@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "collectives/schedules/routes.hpp"
 
@@ -41,9 +42,10 @@ class Bookings {
 std::vector<uint32_t> displacements_longest_first(const Topology& topology) {
   std::vector<uint32_t> displacements;
   for (uint32_t node = 1; node < topology.node_count(); ++node) displacements.push_back(node);
-  // Stable, so that every standard library gives the same order.
-  std::ranges::stable_sort(displacements, std::ranges::greater{},
-                           [&](uint32_t node) { return topology.distance(0, node); });
+  // No two keys are equal, so every standard library gives the same order.
+  std::ranges::sort(displacements, {}, [&](uint32_t node) {
+    return std::pair(topology.diameter() - topology.distance(0, node), node);
+  });
   return displacements;
 }
 

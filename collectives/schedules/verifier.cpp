@@ -8,6 +8,8 @@ namespace {
 using Kind = ScheduleFault::Kind;
 using Finding = std::optional<ScheduleFault>;
 
+enum class Axis { kX, kY };
+
 // False if it was taken already.
 bool take(std::vector<bool>& taken, size_t index) {
   const bool was_free = !taken[index];
@@ -26,8 +28,8 @@ class PhaseChecker {
   Finding admit(const ScheduledMessage& message) {
     std::vector<size_t> links;
     uint32_t node = message.source;
-    if (!follow(node, message.destination, &Coordinates::x, message.x_direction, links) ||
-        !follow(node, message.destination, &Coordinates::y, message.y_direction, links)) {
+    if (!follow(node, message.destination, Axis::kX, message.x_direction, links) ||
+        !follow(node, message.destination, Axis::kY, message.y_direction, links)) {
       return {{Kind::kBadDirection, "has directions that do not fit its ends"}};
     }
     if (links.size() != topology_.distance(message.source, message.destination)) {
@@ -48,15 +50,16 @@ class PhaseChecker {
  private:
   // Moves `node` along cables until it is level with `destination`. A link is named by the port
   // that it leaves, not by its ends: on a side of 2, two cables join the same nodes.
-  bool follow(uint32_t& node, uint32_t destination, uint32_t Coordinates::*axis,
-              Direction direction, std::vector<size_t>& links) const {
+  bool follow(uint32_t& node, uint32_t destination, Axis axis, Direction direction,
+              std::vector<size_t>& links) const {
     const auto is_level = [&] {
-      return topology_.coordinates(node).*axis == topology_.coordinates(destination).*axis;
+      const Coordinates here = topology_.coordinates(node);
+      const Coordinates end = topology_.coordinates(destination);
+      return axis == Axis::kX ? here.x == end.x : here.y == end.y;
     };
     if (is_level()) return direction == Direction::kNone;
     if (direction != Direction::kPlus && direction != Direction::kMinus) return false;
-    const uint32_t port =
-        (axis == &Coordinates::x ? 0 : 2) + (direction == Direction::kPlus ? 0 : 1);
+    const uint32_t port = (axis == Axis::kX ? 0 : 2) + (direction == Direction::kPlus ? 0 : 1);
     while (!is_level()) {
       links.push_back(size_t{node} * Topology::kPorts + port);
       node = topology_.neighbour(node, port).value();

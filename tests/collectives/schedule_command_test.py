@@ -96,7 +96,8 @@ class ScheduleCommandTest(unittest.TestCase):
         for panel, phase in zip(panels, phases, strict=True):
             for arrow, message in zip(panel.iter(f"{SVG}path"), phase, strict=True):
                 self.assertEqual(arrow[0].text, f"{message['src']} to {message['dst']}")
-                wraps = sum(abs(a - b) not in (1, 5) for a, b in itertools.pairwise(message["path"]))
+                hops = itertools.pairwise(message["path"])
+                wraps = sum(abs(start - end) not in (1, 5) for start, end in hops)
                 self.assertEqual(arrow.attrib["d"].count("M"), 1 + wraps)
 
     def test_a_failure_leaves_the_old_svg(self) -> None:
