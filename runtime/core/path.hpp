@@ -22,6 +22,7 @@ enum class Reason : uint8_t {
   kOtherJob,
   kOperation,
   kDatatype,
+  kSize,
   kNoGroupSlot,
 };
 
@@ -39,6 +40,7 @@ constexpr auto kReasons = std::to_array<ReasonText>({
     {"other_job", "a member is outside MPI_COMM_WORLD"},
     {"operation", "the operation is not sum, min or max"},
     {"datatype", "the datatype is not a 32- or 64-bit integer, float or double"},
+    {"size", "the message is longer than 16 GiB"},
     {"no_group_slot", "a member's card had no free group slot"},
 });
 static_assert(kReasons.size() == static_cast<size_t>(Reason::kNoGroupSlot) + 1);

@@ -1,5 +1,6 @@
 #include "runtime/core/selection.hpp"
 
+#include "hls/interface/limits.hpp"
 #include "runtime/core/card_path.hpp"
 
 namespace tutti::core {
@@ -18,6 +19,9 @@ struct Limit {
 
 constexpr Path kAutomaticOrder[] = {Path::kCard};
 
+// What one command carries on the narrowest card.
+constexpr size_t kMostCardBytes = size_t{16} * hls::kMaxStreamWords;
+
 // The first row that applies gives the reason.
 constexpr Limit kLimits[] = {
     {Path::kShm, Reason::kPathNotBuilt, [](Case) { return true; }},
@@ -33,6 +37,7 @@ constexpr Limit kLimits[] = {
      [](Case it) { return it.call.reduction && !it.call.reduction->operation; }},
     {Path::kCard, Reason::kDatatype,
      [](Case it) { return it.call.reduction && !it.call.reduction->type; }},
+    {Path::kCard, Reason::kSize, [](Case it) { return it.call.bytes > kMostCardBytes; }},
     {Path::kCard, Reason::kNoGroupSlot, [](Case it) { return it.group.refused_slot; }},
 };
 

@@ -54,6 +54,8 @@ TEST_CASE("a fallback gives the first reason that applies") {
   };
   group.refused_slot = true;
   CHECK(reason() == Reason::kNoGroupSlot);
+  call.bytes = (size_t{16} << 30U) + 8;
+  CHECK(reason() == Reason::kSize);
   call.reduction->type.reset();
   CHECK(reason() == Reason::kDatatype);
   call.reduction->operation.reset();
