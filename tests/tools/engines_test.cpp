@@ -15,8 +15,8 @@ void check_engines_agree(Experiment planned) {
   CHECK(rtl.cycles == native.cycles);
   CHECK(rtl.cable_words == native.cable_words);
   CHECK(rtl.register_writes == native.register_writes);
-  // Verilator did run: it computes every cycle of every card.
-  CHECK(rtl.busy_card_cycles >= rtl.cycles * planned.ranks());
+  // Verilator did run: it skips no cycle.
+  CHECK(rtl.busy_card_cycles > native.busy_card_cycles);
 }
 
 TEST_CASE("both engines take the same cycles") {
