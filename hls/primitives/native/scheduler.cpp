@@ -19,6 +19,11 @@ T* grow(std::vector<T>& list) {
   return list.data();
 }
 
+// A mask, because a branch on a queue's level is mispredicted too often.
+uint64_t only_if(bool condition, uint64_t kernel) {
+  return kernel & (uint64_t{0} - static_cast<uint64_t>(condition));
+}
+
 }  // namespace
 
 void misuse(const char* what) {
@@ -96,14 +101,14 @@ inline void Scheduler::commit_streams() {
   uint64_t woken = 0;
   for (Queue** pop = pops_.data(); pop != next_pop_; ++pop) {
     Queue& queue = **pop;
-    woken |= queue.count == queue.depth ? queue.writer : 0;
+    woken |= only_if(queue.count == queue.depth, queue.writer);
     --queue.count;
     queue.head = (queue.head + 1) & (queue.depth - 1);
     queue.popped = false;
   }
   for (Queue** push = pushes_.data(); push != next_push_; ++push) {
     Queue& queue = **push;
-    woken |= queue.count == 0 ? queue.reader : 0;
+    woken |= only_if(queue.count == 0, queue.reader);
     ++queue.count;
     queue.pushed = false;
   }
