@@ -20,6 +20,12 @@ FINDING_START = re.compile(r"^(?=\S.*:\d+:\d+: (?:error|warning): )", re.MULTILI
 LINKED_FOLDER = re.compile(r"^/[^:\n]*/include/tutti\w*/", re.MULTILINE)
 
 
+def verilator_headers() -> Path:
+    """For the headers that only generated code includes."""
+    root = subprocess.check_output(["verilator", "--getenv", "VERILATOR_ROOT"], text=True)
+    return Path(root.strip()) / "include"
+
+
 class Linter:
     def __init__(self, build_folder: Path, scratch: Path) -> None:
         commands = json.loads((build_folder / "compile_commands.json").read_text())
@@ -42,7 +48,7 @@ class Linter:
         # -H lists the headers read. The build's flags are meant for GCC.
         flags = ["-H", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"]
         if file not in self.compiled:
-            flags.append(f"-I{ROOT}")
+            flags += [f"-I{ROOT}", f"-isystem{verilator_headers()}"]
             if file.suffix in {".cpp", ".hpp"}:
                 flags.append("-std=c++14" if ROOT / "hls" in file.parents else "-std=c++20")
         command = ["clang-tidy-19", "--quiet", f"-p={self.database}", str(file)]

@@ -1,9 +1,9 @@
 // Short notes to and from one peer, in order. Each is one put into the next of the cells that the
 // other side keeps for this one, and goes only when that cell is known to be free.
 //
-// A cell holds a 4-byte envelope, the payload and a marker byte. A host sees a write from its lowest
-// address up, so the envelope says where the marker will be, and the marker that the note is whole.
-// Markers also return cells; when no note goes back, a count is put in a word of its own.
+// A cell holds a 4-byte envelope, the payload and a marker byte. A host sees a write from its
+// lowest address up, so the envelope says where the marker will be, and the marker that the note is
+// whole. Markers also return cells; when no note goes back, a count is put in a word of its own.
 #pragma once
 
 #include <array>

@@ -65,9 +65,13 @@ size_t Schedule::run(const std::function<Activity()>& also) {
   for (Host& host : hosts_) {
     host.next_look = rig_.cluster().now() + host.pace.late_by;
     if (!host.pace.reverses_teams) continue;
-    std::ranges::stable_sort(host.unstarted, std::greater(), [&](const Part& part) {
-      return std::ranges::find(host.groups, &part.call->team().groups[part.rank]);
-    });
+    std::deque<Part> by_team;
+    for (const card::Group* group : std::vector(host.groups.rbegin(), host.groups.rend())) {
+      std::ranges::copy_if(host.unstarted, std::back_inserter(by_team), [&](const Part& part) {
+        return &part.call->team().groups[part.rank] == group;
+      });
+    }
+    host.unstarted = std::move(by_team);
   }
   const auto poll = [&] {
     Activity activity = also();
