@@ -41,8 +41,4 @@ Progress Group::progress() {
   return queue_->progress();
 }
 
-uint64_t Group::card_cycles() const {
-  return queue_->card_cycles();
-}
-
 }  // namespace tutti::card

@@ -52,8 +52,6 @@ class Group {
 
   // Advances every request; done once the card has completed them all. Throws CardError.
   Progress progress();
-  // Summed over the collectives that the card has been seen to complete.
-  uint64_t card_cycles() const;
 
  private:
   friend class Driver;

@@ -2,10 +2,14 @@
 
 #include <stdexcept>
 
+#include "collectives/card_costs.hpp"
+
 namespace tutti::card {
 namespace {
 
+// collectives/ cannot include the card's headers, so it repeats these.
 static_assert(kMaxTreeChildren <= hls::kMaxChildren);
+static_assert(card_costs::kFrameWords == hls::kFrameWords);
 
 MemberGrid grid_of(const Card& card, std::span<const GroupMember> members, uint32_t rank) {
   if (rank >= members.size() || members[rank].node != card.node()) {

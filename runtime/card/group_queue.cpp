@@ -65,7 +65,6 @@ bool GroupQueue::wind_down() {
 
 bool GroupQueue::retire_first() {
   if (!transfers_.front()->card_done()) return false;
-  card_cycles_ += transfers_.front()->card_cycles();
   transfers_.pop_front();
   return true;
 }

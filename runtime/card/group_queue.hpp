@@ -21,7 +21,6 @@ class GroupQueue {
   Progress progress();
   // For a group that will start nothing more. True once no message can still come for its slot.
   bool wind_down();
-  uint64_t card_cycles() const { return card_cycles_; }
 
  private:
   void check(const Collective& collective) const;
@@ -34,7 +33,6 @@ class GroupQueue {
   std::deque<std::shared_ptr<Transfer>> transfers_;
   uint32_t next_number_ = 0;
   bool unsettled_ = false;  // The pattern last ran for a broadcast.
-  std::atomic<uint64_t> card_cycles_ = 0;
 };
 
 }  // namespace tutti::card
