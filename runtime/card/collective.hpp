@@ -3,27 +3,49 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "collectives/collective_kind.hpp"
+#include "collectives/exchange_method.hpp"
 #include "collectives/tree_shape.hpp"
 #include "hls/interface/reduction.hpp"
 
 namespace tutti::card {
 
-// One member's call. All but the two pointers must be equal on every member.
+// One member's part of a source or a destination.
+struct Block {
+  std::ptrdiff_t offset = 0;
+  size_t bytes = 0;
+
+  bool operator==(const Block&) const = default;
+};
+
+// One member's call. All but the pointers, and the sizes of a v form, are equal on every member.
 //
 // Buffers that lie in card-reachable memory and start on a word (Driver::allocate) are used where
-// they are; any others are staged. Source and destination are either the same or disjoint.
+// they are; any others are staged. So are blocks that do not each start on a word, end to end.
+//
+// Source and destination are disjoint, unless the call is in place. Then they are the same, with
+// the same blocks; or, where one of them is a single block of an exchange, it is the member's own
+// block of the other.
 struct Collective {
   CollectiveKind kind = CollectiveKind::kBarrier;
-  const void* source = nullptr;  // Of a broadcast, read on the root only.
-  void* destination = nullptr;   // Unused on a broadcast's root and a reduce's other members.
+  const void* source = nullptr;  // Unused on a member that gives nothing.
+  void* destination = nullptr;   // Unused on one that gets nothing, such as an exscan's rank 0.
+  // Of the vector; or of one block, where a buffer has a block for each member.
   size_t bytes = 0;
   hls::ElementType type = hls::ElementType::kF64;
   hls::Operation operation = hls::Operation::kSum;
   uint32_t root = 0;  // A rank.
-  // Overrides the choice by cost, even for a payload that would fit inline.
+  // These override the choice by cost: the first even for a payload that would fit inline.
   std::optional<TreeShape> tree = std::nullopt;
+  std::optional<ExchangeMethod> method = std::nullopt;
+
+  // A v form. Each buffer of this member that has a block for each member then has a list, in rank
+  // order, and `bytes` is the size of its other buffer if that is a single block.
+  bool irregular = false;
+  std::vector<Block> source_blocks = {};       // Alltoall, scatter, and end to end reduce-scatter.
+  std::vector<Block> destination_blocks = {};  // Alltoall, allgather, gather.
 
   static Collective barrier() { return {}; }
   static Collective broadcast(void* buffer, size_t bytes, uint32_t root) {

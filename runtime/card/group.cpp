@@ -25,6 +25,12 @@ std::string_view Request::algorithm() const {
   return transfer_->algorithm();
 }
 
+std::string_view Request::note() const {
+  return transfer_->note();
+}
+
+void Group::prepare_exchanges() {}
+
 uint32_t Group::size() const {
   return queue_->plan().size();
 }

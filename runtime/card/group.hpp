@@ -27,8 +27,11 @@ class Request {
   bool card_done() const;
   // From the command's start on the card to its completion; valid once card_done().
   uint64_t card_cycles() const;
-  // "exchange" for the group's small-message pattern, a tree shape's name, or "none" for no bytes.
+  // "exchange" for the group's small-message pattern, a tree shape's or an exchange method's name,
+  // or "none" for no bytes. These two are final once done().
   std::string_view algorithm() const;
+  // Why the method is not the one that was asked for or would have been chosen; mostly empty.
+  std::string_view note() const;
 
  private:
   friend class Group;
@@ -45,6 +48,9 @@ class Group {
  public:
   uint32_t size() const;
   uint32_t rank() const;
+
+  // Does now what the first scheduled exchange would: plans the fabric's schedule and loads it.
+  void prepare_exchanges();
 
   // Queues a collective behind the group's earlier ones, and posts it if it can go at once.
   // Members start the same collectives in the same order. Throws std::invalid_argument, CardError.

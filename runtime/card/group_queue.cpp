@@ -13,6 +13,9 @@ void GroupQueue::check(const Collective& collective) const {
   const size_t most_bytes = size_t{hls::kMaxStreamWords} * card_.word_bytes();
   const bool folds =
       collective.kind == CollectiveKind::kReduce || collective.kind == CollectiveKind::kAllreduce;
+  if (collective.kind > CollectiveKind::kAllreduce) {
+    throw std::invalid_argument("the card does not have this collective");
+  }
   if (collective.root >= plan_.size()) {
     throw std::invalid_argument("the group has no rank " + std::to_string(collective.root));
   }

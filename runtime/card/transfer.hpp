@@ -30,6 +30,7 @@ class Transfer {
   bool card_done() const { return card_done_; }
   uint64_t card_cycles() const { return card_cycles_; }
   std::string_view algorithm() const { return algorithm_; }
+  std::string_view note() const { return note_; }
 
  protected:
   explicit Transfer(std::string_view algorithm) : algorithm_(algorithm) {}
@@ -41,6 +42,7 @@ class Transfer {
   }
 
   std::string_view algorithm_ = "none";
+  std::string_view note_;
   bool posted_ = false;
   // Read without the group's lock.
   std::atomic<bool> done_ = false;

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace tutti {
+
+// How the blocks of an all-to-all, allgather, gather or scatter cross the network.
+enum class ExchangeMethod : uint8_t {
+  // By the fabric's schedule, on the switch's own channel. These need a member on every card.
+  kPhased,     // Each port moves on when its own tail has passed.
+  kPhasedAnd,  // A card's ports move on together, when all their tails have.
+  kBarriers,   // A barrier comes before each phase.
+  // As ordinary traffic.
+  kShift,   // In step d, each member sends to the one d places on.
+  kRandom,  // Each member has an order of its own.
+  kRing,    // Allgather only: members pass on what they receive.
+};
+
+inline constexpr std::array kExchangeMethods{ExchangeMethod::kPhased,   ExchangeMethod::kPhasedAnd,
+                                             ExchangeMethod::kBarriers, ExchangeMethod::kShift,
+                                             ExchangeMethod::kRandom,   ExchangeMethod::kRing};
+
+constexpr bool is_scheduled(ExchangeMethod method) {
+  return method <= ExchangeMethod::kBarriers;
+}
+
+constexpr std::string_view exchange_method_name(ExchangeMethod method) {
+  constexpr std::array<std::string_view, kExchangeMethods.size()> kNames{
+      "phased", "phased-and", "barriers", "shift", "random", "ring"};
+  return kNames.at(static_cast<size_t>(method));
+}
+
+}  // namespace tutti
