@@ -38,8 +38,8 @@ constexpr auto kReasons = std::to_array<ReasonText>({
     {"erroneous", "an argument is erroneous"},
     {"intercommunicator", "the communicator is an intercommunicator"},
     {"other_job", "a member is outside MPI_COMM_WORLD"},
-    {"operation", "the operation is not sum, min or max"},
-    {"datatype", "the datatype is not a 32- or 64-bit integer, float or double"},
+    {"operation", "the card does not have this operation"},
+    {"datatype", "the card does not reduce this datatype with this operation"},
     {"size", "the message is longer than 16 GiB"},
     {"no_group_slot", "a member's card had no free group slot"},
 });

@@ -18,6 +18,13 @@ size_t type_bytes(MPI_Datatype datatype) {
   return static_cast<size_t>(bytes);
 }
 
+std::ptrdiff_t type_extent(MPI_Datatype datatype) {
+  MPI_Count lower_bound = 0;
+  MPI_Count extent = 0;
+  require_success(PMPI_Type_get_extent_x(datatype, &lower_bound, &extent));
+  return static_cast<std::ptrdiff_t>(extent);
+}
+
 int combiner_of(MPI_Datatype datatype) {
   int integers = 0;
   int addresses = 0;

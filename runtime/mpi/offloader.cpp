@@ -100,7 +100,8 @@ core::Call Offloader::describe(Routine routine, const ReductionArguments& argume
   if (call.erroneous) return call;
   call.reduction = reductions_.find(arguments.operation, arguments.datatype);
   if (call.reduction->type) {
-    call.bytes = static_cast<size_t>(arguments.count) * hls::element_bytes(*call.reduction->type);
+    // The card folds a pair type with its padding.
+    call.bytes = static_cast<size_t>(arguments.count * type_extent(arguments.datatype));
   }
   return call;
 }
