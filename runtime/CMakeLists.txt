@@ -1,3 +1,4 @@
+add_subdirectory(fold)
 add_subdirectory(card)
 add_subdirectory(devices)
 add_subdirectory(core)

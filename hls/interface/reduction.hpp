@@ -17,5 +17,16 @@ constexpr uint32_t element_bytes(ElementType type) {
                                                                                              : 8;
 }
 
+// What a vector's size must be a multiple of.
+constexpr uint32_t element_bytes(ElementType type, Operation /*operation*/) {
+  return element_bytes(type);
+}
+
+// The card refuses every other pair. Any numbers may be asked about.
+constexpr bool can_fold(ElementType type, Operation operation) {
+  return static_cast<uint32_t>(type) < kElementTypes &&
+         static_cast<uint32_t>(operation) < kOperations;
+}
+
 }  // namespace hls
 }  // namespace tutti

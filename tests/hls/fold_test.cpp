@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/fold/fold.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/reference_fold.hpp"
 
@@ -59,8 +60,12 @@ std::string mismatch(const typename Fold<Bits>::In& in) {
   Word<Bits> expected = in.left;
   test::reference_fold(in.type, in.operation, expected.lane, in.right.lane, sizeof expected.lane);
   const uint32_t bytes = element_bytes(in.type);
-  for (const Word<Bits>& actual :
-       {Fold<Bits>::apply(in), Fold<Bits>::apply({in.right, in.left, in.type, in.operation})}) {
+  Word<Bits> on_host;
+  host::fold(in.type, in.operation, std::as_bytes(std::span(in.left.lane)),
+             std::as_bytes(std::span(in.right.lane)),
+             std::as_writable_bytes(std::span(on_host.lane)));
+  for (const Word<Bits>& actual : {on_host, Fold<Bits>::apply(in),
+                                   Fold<Bits>::apply({in.right, in.left, in.type, in.operation})}) {
     if (std::ranges::equal(actual.lane, expected.lane)) continue;
     size_t index = 0;
     while (element(actual, bytes, index) == element(expected, bytes, index)) ++index;

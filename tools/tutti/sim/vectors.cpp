@@ -1,11 +1,14 @@
 #include "tools/tutti/sim/vectors.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
 #include <stdexcept>
 #include <type_traits>
+
+#include "tools/tutti/sim/experiment.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -25,8 +28,8 @@ class Column {
  public:
   using Whole = std::conditional_t<std::is_integral_v<T>, T, int64_t>;
 
-  Column(const Experiment& experiment, size_t index)
-      : key_(mix(mix(experiment.seed) + index)), ranks_(experiment.ranks()) {}
+  Column(const VectorRecipe& recipe, size_t index)
+      : key_(mix(mix(recipe.seed) + index)), ranks_(recipe.ranks) {}
 
   Whole whole(uint32_t rank) const {
     const uint64_t random = mix(key_ + rank);
@@ -48,9 +51,10 @@ class Column {
     }
   }
 
-  T folded(hls::Operation operation) const {
+  T folded(hls::Operation operation, uint32_t rank_count) const {
     Whole result = whole(0);
-    for (uint32_t rank = 1; rank < ranks_; ++rank) result = fold(operation, result, whole(rank));
+    for (uint32_t rank = 1; rank < rank_count; ++rank)
+      result = fold(operation, result, whole(rank));
     return element(result);
   }
 
@@ -71,41 +75,72 @@ class Column {
 
 // The last element is cut short if the vector ends within it.
 template <class T, class Pick>
-void fill_as(const Experiment& experiment, std::span<std::byte> vector, Pick pick) {
+void fill_as(const VectorRecipe& recipe, std::span<std::byte> vector, Pick pick) {
   for (size_t offset = 0; offset < vector.size(); offset += sizeof(T)) {
-    const T element = pick(Column<T>(experiment, offset / sizeof(T)));
+    const T element = pick(Column<T>(recipe, offset / sizeof(T)));
     std::memcpy(&vector[offset], &element, std::min(sizeof(T), vector.size() - offset));
   }
 }
 
 template <class Pick>
-void fill(const Experiment& experiment, std::span<std::byte> vector, Pick pick) {
+void fill(const VectorRecipe& recipe, std::span<std::byte> vector, Pick pick) {
   using enum hls::ElementType;
-  switch (experiment.reduces() ? experiment.type : kU64) {
-    case kI32: return fill_as<int32_t>(experiment, vector, pick);
-    case kI64: return fill_as<int64_t>(experiment, vector, pick);
-    case kU32: return fill_as<uint32_t>(experiment, vector, pick);
-    case kU64: return fill_as<uint64_t>(experiment, vector, pick);
-    case kF32: return fill_as<float>(experiment, vector, pick);
-    case kF64: return fill_as<double>(experiment, vector, pick);
+  switch (recipe.reduces ? recipe.type : kU64) {
+    case kI32: return fill_as<int32_t>(recipe, vector, pick);
+    case kI64: return fill_as<int64_t>(recipe, vector, pick);
+    case kU32: return fill_as<uint32_t>(recipe, vector, pick);
+    case kU64: return fill_as<uint64_t>(recipe, vector, pick);
+    case kF32: return fill_as<float>(recipe, vector, pick);
+    case kF64: return fill_as<double>(recipe, vector, pick);
   }
   throw std::invalid_argument("unknown element type");
 }
 
 }  // namespace
 
+std::span<const std::string_view> type_names() {
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"i32", "i64", "u32", "u64", "f32", "f64"});
+  static_assert(kNames.size() == hls::kElementTypes);
+  return kNames;
+}
+
+std::span<const std::string_view> operation_names() {
+  static constexpr auto kNames = std::to_array<std::string_view>({"sum", "min", "max"});
+  static_assert(kNames.size() == hls::kOperations);
+  return kNames;
+}
+
+size_t element_size(hls::ElementType type, hls::Operation operation) {
+  return hls::element_bytes(type, operation);
+}
+
+void fill_vector(const VectorRecipe& recipe, uint32_t rank, std::span<std::byte> vector) {
+  fill(recipe, vector, [&](const auto& column) { return column.element(column.whole(rank)); });
+}
+
+std::vector<std::byte> expected_fold(const VectorRecipe& recipe, size_t bytes,
+                                     uint32_t rank_count) {
+  std::vector<std::byte> result(bytes);
+  fill(recipe, result,
+       [&](const auto& column) { return column.folded(recipe.operation, rank_count); });
+  return result;
+}
+
 void fill_source(const Experiment& experiment, uint32_t rank, std::span<std::byte> vector) {
-  fill(experiment, vector, [&](const auto& column) { return column.element(column.whole(rank)); });
+  fill_vector({experiment.type, experiment.operation, experiment.ranks(), experiment.seed,
+               experiment.reduces()},
+              rank, vector);
 }
 
 std::vector<std::byte> expected_result(const Experiment& experiment) {
-  std::vector<std::byte> result(experiment.bytes);
   if (experiment.reduces()) {
-    fill(experiment, result,
-         [&](const auto& column) { return column.folded(experiment.operation); });
-  } else {
-    fill_source(experiment, experiment.root, result);
+    return expected_fold(
+        {experiment.type, experiment.operation, experiment.ranks(), experiment.seed, true},
+        experiment.bytes, experiment.ranks());
   }
+  std::vector<std::byte> result(experiment.bytes);
+  fill_source(experiment, experiment.root, result);
   return result;
 }
 
