@@ -49,6 +49,22 @@ TEST_CASE("the bandwidth floor is the host link's or the busiest cable's") {
   CHECK(near(floor_of(slow), 375));
 }
 
+TEST_CASE("an exchange's floor counts the blocks of the other ranks") {
+  constexpr uint64_t kBlock = 256 * 1024;
+  const Limit alltoall = physical_limit(experiment(Call::kAlltoall, "torus:8x8", kBlock));
+  CHECK(near(alltoall.host_link, 63 * kBlock / 11'500.0));
+  CHECK(near(alltoall.cable, 64 * kBlock / 11'875.0));
+  // A ring of 16 has 32 blocks on each cable.
+  CHECK(near(floor_of(experiment(Call::kAlltoall, "ring:16", kBlock)), 32 * kBlock / 11'875.0));
+  for (const Call call : {Call::kAllgather, Call::kGather, Call::kScatter}) {
+    CHECK(near(floor_of(experiment(call, "ring:16", kBlock)), 15 * kBlock / 11'500.0));
+    CHECK(floor_of(experiment(call, "ring:1", kBlock)) == 0);
+  }
+  CHECK(
+      near(floor_of(experiment(Call::kReduceScatter, "ring:16", kBlock)), 16 * kBlock / 11'500.0));
+  CHECK(near(floor_of(experiment(Call::kScan, "ring:16", kBlock)), kBlock / 11'500.0));
+}
+
 TEST_CASE("the largest size that a refusal names does fit") {
   // 1,024 MiB, less 2 for each card, over a source and a result on each and two more vectors.
   Experiment large = experiment(Call::kAllreduce, "torus:4x4", 30 * kMiB);
@@ -64,9 +80,9 @@ TEST_CASE("the largest size that a refusal names does fit") {
 std::vector<std::byte> fold_sources(const Experiment& planned, const std::vector<uint32_t>& ranks) {
   std::vector<std::byte> result(planned.bytes);
   std::vector<std::byte> source(planned.bytes);
-  fill_source(planned, ranks.front(), result);
+  fill_vector(planned.recipe(), ranks.front(), result);
   for (const uint32_t rank : std::span(ranks).subspan(1)) {
-    fill_source(planned, rank, source);
+    fill_vector(planned.recipe(), rank, source);
     test::reference_fold(planned.type, planned.operation, result.data(), source.data(),
                          planned.bytes);
   }
@@ -80,20 +96,13 @@ TEST_CASE("the expected result is the CPU's fold of the sources, in any order") 
       CAPTURE(type, operation);
       planned.type = static_cast<hls::ElementType>(type);
       planned.operation = static_cast<hls::Operation>(operation);
-      const std::vector<std::byte> expected = expected_result(planned);
+      if (!hls::can_fold(planned.type, planned.operation)) continue;
+      const std::vector<std::byte> expected = expected_fold(planned.recipe(), planned.bytes, 7);
       CHECK((fold_sources(planned, {0, 1, 2, 3, 4, 5, 6}) == expected));
       CHECK((fold_sources(planned, {4, 6, 1, 5, 0, 3, 2}) == expected));
       CHECK((fold_sources(planned, {0, 1, 2, 3, 4, 5}) != expected));
     }
   }
-}
-
-TEST_CASE("the data depends on the seed") {
-  Experiment planned = experiment(Call::kBroadcast, "ring:2", 13);
-  const std::vector<std::byte> first = expected_result(planned);
-  CHECK((expected_result(planned) == first));
-  ++planned.seed;
-  CHECK((expected_result(planned) != first));
 }
 
 }  // namespace

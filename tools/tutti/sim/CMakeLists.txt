@@ -4,7 +4,7 @@ target_link_libraries(tutti_simulated_hosts PUBLIC tutti_sim tutti_card_driver P
 tutti_export_headers(tutti_simulated_hosts tools/tutti/sim)
 
 # All of `tutti sim` but its command line and its output.
-add_library(tutti_experiments STATIC limit.cpp measurement.cpp memory_budget.cpp rank.cpp
+add_library(tutti_experiments STATIC contents.cpp layout.cpp limit.cpp measurement.cpp memory_budget.cpp rank.cpp
                                      sim_options.cpp vectors.cpp)
 target_link_libraries(tutti_experiments PUBLIC tutti_simulated_hosts tutti_cli
                       PRIVATE tutti_warnings)

@@ -1,26 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
+#include "collectives/exchange_method.hpp"
 #include "collectives/topology.hpp"
 #include "collectives/tree_shape.hpp"
 #include "hls/interface/reduction.hpp"
 #include "sim/engine.hpp"
 #include "sim/profile.hpp"
+#include "tools/tutti/sim/call.hpp"
+#include "tools/tutti/sim/vectors.hpp"
 
 namespace tutti::cli {
-
-enum class Call : uint8_t { kBarrier, kBroadcast, kReduce, kAllreduce, kSend };
-
-// Each in the order of its enum.
-constexpr std::array<std::string_view, 5> kCallNames = {"barrier", "bcast", "reduce", "allreduce",
-                                                        "send"};
-constexpr std::array<std::string_view, hls::kElementTypes> kTypeNames = {"i32", "i64", "u32",
-                                                                         "u64", "f32", "f64"};
-constexpr std::array<std::string_view, hls::kOperations> kOperationNames = {"sum", "min", "max"};
 
 // One call to simulate. Rank n runs on node n.
 struct Experiment {
@@ -28,31 +21,47 @@ struct Experiment {
   Topology topology = Topology::ring(1);
   sim::Profile profile{};
   sim::Engine engine = sim::Engine::kNative;
-  uint64_t bytes = 0;
+  uint64_t bytes = 0;  // Of the vector, or of a block; in a v form, of a typical block.
   hls::ElementType type = hls::ElementType::kF64;
   hls::Operation operation = hls::Operation::kSum;
   uint32_t root = 0;  // Also the sender.
   uint32_t receiver = 1;
-  std::optional<TreeShape> tree = std::nullopt;  // None leaves the choice to the driver.
+  // None leaves the choice to the driver.
+  std::optional<TreeShape> tree = std::nullopt;
+  std::optional<ExchangeMethod> method = std::nullopt;
   bool staged = false;
   uint64_t seed = 1;
 
   uint32_t ranks() const { return topology.node_count(); }
-  bool reduces() const { return call == Call::kReduce || call == Call::kAllreduce; }
-  bool has_root() const { return call == Call::kReduce || call == Call::kBroadcast; }
+  const CallTraits& traits() const { return kCalls.at(static_cast<size_t>(call)); }
+  bool is(CollectiveKind kind) const { return traits().kind == kind; }
+  bool reduces() const { return is_reduction(traits().kind.value_or(CollectiveKind::kBarrier)); }
+  bool exchanges() const { return is_exchange(traits().kind.value_or(CollectiveKind::kBarrier)); }
+  bool scans() const { return call == Call::kScan || call == Call::kExscan; }
+  bool from_root() const { return call == Call::kBroadcast || is(CollectiveKind::kScatter); }
+  bool to_root() const { return call == Call::kReduce || is(CollectiveKind::kGather); }
+  bool has_root() const { return from_root() || to_root(); }
+
   bool takes_part(uint32_t rank) const {
     return call != Call::kSend || rank == root || rank == receiver;
   }
-  bool gives_data(uint32_t rank) const { return reduces() || rank == root; }
+  bool gives_data(uint32_t rank) const {
+    return rank == root || (!from_root() && call != Call::kSend);
+  }
   bool gets_result(uint32_t rank) const {
     if (call == Call::kSend) return rank == receiver;
-    return !has_root() || (rank == root) == (call == Call::kReduce);
+    if (call == Call::kBroadcast) return rank != root;
+    if (call == Call::kExscan) return rank != 0;
+    return rank == root || !to_root();
   }
 
-  std::string_view call_name() const { return kCallNames.at(static_cast<size_t>(call)); }
-  std::string_view type_name() const { return kTypeNames.at(static_cast<size_t>(type)); }
+  VectorRecipe recipe() const { return {type, operation, ranks(), seed, reduces()}; }
+  size_t element_bytes() const { return reduces() ? element_size(type, operation) : 1; }
+
+  std::string_view call_name() const { return traits().name; }
+  std::string_view type_name() const { return type_names()[static_cast<size_t>(type)]; }
   std::string_view operation_name() const {
-    return kOperationNames.at(static_cast<size_t>(operation));
+    return operation_names()[static_cast<size_t>(operation)];
   }
 };
 

@@ -1,49 +1,101 @@
 #include "tools/tutti/sim/limit.hpp"
 
+#include <array>
+#include <vector>
+
+#include "tools/tutti/sim/layout.hpp"
+
 namespace tutti::cli {
 namespace {
 
-// The least that some card's cables carry in one direction, in vectors.
-double vectors_through_a_card(const Experiment& experiment) {
-  const double ranks = experiment.ranks();
-  // Each element is sent ranks - 1 times to be folded, and as often to be spread.
-  return experiment.call == Call::kAllreduce ? 2 * (ranks - 1) / ranks : 1;
-}
+// The least that a call moves. Loads are bytes, in the busier direction.
+struct Load {
+  uint32_t hops = 0;
+  double host_link = 0;
+  double cable = 0;
+};
 
-uint32_t cables_of_a_card(const Topology& topology) {
+// Never 0, so that it can divide: a lone card's cables have no load.
+double cables_of_a_card(const Topology& topology) {
   uint32_t cables = 0;
   for (uint32_t port = 0; port < Topology::kPorts; ++port) {
     if (topology.neighbour(0, port)) ++cables;
   }
-  return cables;
+  return std::max(cables, 1U);
+}
+
+std::optional<Load> load_of_vectors(const Experiment& experiment) {
+  const double ranks = experiment.ranks();
+  const Call call = experiment.call;
+  if (experiment.bytes == 0 && call != Call::kBarrier && call != Call::kSend) return std::nullopt;
+  if (ranks == 1 && (call == Call::kBroadcast || call == Call::kExscan)) return std::nullopt;
+
+  double over_host_link = 1;
+  double through_a_card = ranks == 1 ? 0 : 1;
+  // Each element is sent ranks - 1 times to be folded, and as often to be spread.
+  if (call == Call::kAllreduce) through_a_card = 2 * (ranks - 1) / ranks;
+  if (call == Call::kReduceScatter) {
+    over_host_link = ranks;
+    through_a_card = ranks - 1;
+  }
+  const Topology& topology = experiment.topology;
+  const auto bytes = static_cast<double>(experiment.bytes);
+  return Load{.hops = call == Call::kSend ? topology.distance(experiment.root, experiment.receiver)
+                                          : topology.diameter(),
+              .host_link = over_host_link * bytes,
+              .cable = through_a_card * bytes / cables_of_a_card(topology)};
+}
+
+// A host's own block is free.
+std::optional<Load> load_of_blocks(const Experiment& experiment) {
+  const Topology& topology = experiment.topology;
+  const uint32_t ranks = experiment.ranks();
+  // Cards can copy an allgather's blocks, so its host sends one and its cables may be shared.
+  const bool copied = experiment.is(CollectiveKind::kAllgather);
+  Load load;
+  std::vector<double> received(ranks);
+  std::array<double, 2> byte_hops{};  // Along x and along y.
+  for (uint32_t from = 0; from < ranks; ++from) {
+    if (!experiment.gives_data(from)) continue;
+    double sent = 0;
+    for (uint32_t to = 0; to < ranks; ++to) {
+      if (to == from || !experiment.gets_result(to)) continue;
+      const auto bytes = static_cast<double>(block_bytes(experiment, from, to));
+      if (bytes == 0) continue;
+      sent = copied ? bytes : sent + bytes;
+      received[to] += bytes;
+      const uint32_t corner =
+          topology.node_at({topology.coordinates(to).x, topology.coordinates(from).y});
+      byte_hops[0] += bytes * topology.distance(from, corner);
+      byte_hops[1] += bytes * topology.distance(corner, to);
+      load.hops = std::max(load.hops, topology.distance(from, to));
+    }
+    load.host_link = std::max(load.host_link, sent);
+  }
+  load.host_link = std::max(load.host_link, std::ranges::max(received));
+  if (load.host_link == 0) return std::nullopt;
+  load.cable = load.host_link / cables_of_a_card(topology);
+  // Each card sends on two cables of each dimension.
+  if (!copied) load.cable = std::max(load.cable, std::ranges::max(byte_hops) / (2 * ranks));
+  return load;
 }
 
 }  // namespace
 
 Limit physical_limit(const Experiment& experiment) {
+  const std::optional<Load> load =
+      experiment.exchanges() ? load_of_blocks(experiment) : load_of_vectors(experiment);
+  if (!load) return {};
+
   const sim::Profile& profile = experiment.profile;
-  const Topology& topology = experiment.topology;
-  // Nothing has to move for a collective on an empty vector, or for a broadcast to nobody.
-  if (experiment.bytes == 0 && (experiment.reduces() || experiment.has_root())) return {};
-  if (experiment.call == Call::kBroadcast && experiment.ranks() == 1) return {};
-
-  const uint32_t hops = experiment.call == Call::kSend
-                            ? topology.distance(experiment.root, experiment.receiver)
-                            : topology.diameter();
-  const auto microseconds_at = [&](double gbit_per_s) {
-    const double bits_per_us = std::min(gbit_per_s * 1000, sim::kCardBits * profile.clock_mhz);
-    return 8 * static_cast<double>(experiment.bytes) / bits_per_us;
+  const auto microseconds = [&](double bytes, double gbit_per_s) {
+    return 8 * bytes / std::min(gbit_per_s * 1000, sim::kCardBits * profile.clock_mhz);
   };
-
-  Limit limit;
-  limit.latency =
-      (profile.register_write_ns + hops * profile.wire_ns + profile.dma_write_ns) / 1000;
-  limit.host_link = microseconds_at(8 * profile.host_link_gbyte_per_s);
-  if (const uint32_t cables = cables_of_a_card(topology); cables != 0) {
-    limit.cable =
-        microseconds_at(profile.link_gbit_per_s) * vectors_through_a_card(experiment) / cables;
-  }
-  return limit;
+  return {
+      .latency =
+          (profile.register_write_ns + load->hops * profile.wire_ns + profile.dma_write_ns) / 1000,
+      .host_link = microseconds(load->host_link, 8 * profile.host_link_gbyte_per_s),
+      .cable = microseconds(load->cable, profile.link_gbit_per_s)};
 }
 
 }  // namespace tutti::cli

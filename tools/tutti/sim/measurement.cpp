@@ -9,10 +9,10 @@
 #include <stdexcept>
 #include <vector>
 
+#include "tools/tutti/sim/layout.hpp"
 #include "tools/tutti/sim/limit.hpp"
 #include "tools/tutti/sim/rank.hpp"
 #include "tools/tutti/sim/simulated_hosts.hpp"
-#include "tools/tutti/sim/vectors.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -23,9 +23,14 @@ using sim::Cycle;
 constexpr Cycle kStepCycles = 128;
 
 size_t host_memory_bytes(const Experiment& experiment) {
-  const size_t buffer = experiment.bytes + 2 * GuardedBuffer::kGuardBytes + sim::kPageBytes;
-  const size_t buffers = experiment.staged ? 0 : 2 * buffer / sim::kPageBytes * sim::kPageBytes;
-  return card::kRecommendedMemoryBytes + buffers;
+  if (experiment.staged) return card::kRecommendedMemoryBytes;
+  size_t most = 0;
+  for (uint32_t rank = 0; rank < experiment.ranks(); ++rank) {
+    most = std::max(
+        most, source_layout(experiment, rank).bytes + destination_layout(experiment, rank).bytes);
+  }
+  // Two pages hold the guards, and what the driver rounds the two buffers up by.
+  return card::kRecommendedMemoryBytes + (most / sim::kPageBytes + 3) * sim::kPageBytes;
 }
 
 // Far more than any algorithm takes, even one that visits the cards one after another.
@@ -36,15 +41,19 @@ Cycle patience(const Experiment& experiment) {
   const Cycle visit =
       kThroughCard + profile.cycles(profile.wire_ns + profile.dma_read_ns + profile.dma_write_ns +
                                     profile.register_write_ns + profile.register_write_gap_ns);
-  return kFactor * (profile.cycles(1000 * physical_limit(experiment).floor()) +
-                    profile.copy_cycles(experiment.bytes) + experiment.ranks() * visit);
+  const uint64_t blocks =
+      source_is_divided(experiment) || experiment.exchanges() ? experiment.ranks() : 1;
+  return kFactor *
+         (profile.cycles(1000 * physical_limit(experiment).floor()) +
+          profile.copy_cycles(blocks * experiment.bytes) + blocks * experiment.ranks() * visit);
 }
 
 class Trial {
  public:
   Trial(const Experiment& experiment, const sim::NodeFactory& make_node)
       : experiment_(experiment),
-        expected_(expected_result(experiment)),
+        contents_(experiment),
+        patience_(patience(experiment)),
         hosts_(experiment.topology, experiment.profile, make_node, host_memory_bytes(experiment)),
         cluster_(hosts_.cluster()),
         step_(std::max(kStepCycles, experiment.profile.cycles(experiment.profile.wire_ns))) {}
@@ -69,7 +78,8 @@ class Trial {
     result.busy_card_cycles = cluster_.busy_card_cycles() - busy_before;
     settle();
     count_traffic(before, result);
-    result.algorithm = ranks_.front().algorithm();
+    result.algorithm = ranks_[experiment_.root].algorithm();
+    result.note = ranks_[experiment_.root].note();
     result.error = first_error();
     return result;
   }
@@ -78,7 +88,7 @@ class Trial {
   void set_up() {
     cluster_.set_instant_registers(true);
     for (uint32_t rank = 0; rank < experiment_.ranks(); ++rank) {
-      ranks_.emplace_back(experiment_, expected_, rank, cluster_.host(rank), hosts_.device(rank));
+      ranks_.emplace_back(experiment_, contents_, rank, cluster_.host(rank), hosts_.device(rank));
     }
     if (experiment_.call != Call::kSend) {
       std::vector<card::GroupMember> members;
@@ -91,7 +101,7 @@ class Trial {
 
   // Judged by the pins alone, so that it takes both engines the same number of cycles.
   void settle() {
-    const Cycle deadline = cluster_.now() + patience(experiment_);
+    const Cycle deadline = cluster_.now() + patience_;
     while (cluster_.silent_cycles() < kStepCycles) {
       if (cluster_.now() > deadline) throw std::runtime_error("the cards never fall silent");
       cluster_.run_for(step_);
@@ -100,7 +110,7 @@ class Trial {
 
   // The cycles that the rank's call took.
   Cycle await(uint32_t rank) {
-    const Cycle deadline = time_zero_ + patience(experiment_);
+    const Cycle deadline = time_zero_ + patience_;
     while (!ranks_[rank].finish_time()) {
       if (cluster_.quiet()) report_hang(rank, "no card has anything left to do");
       if (cluster_.now() > deadline) report_hang(rank, "that is far over the limit");
@@ -162,7 +172,8 @@ class Trial {
   }
 
   const Experiment& experiment_;
-  std::vector<std::byte> expected_;
+  Contents contents_;
+  Cycle patience_;
   SimulatedHosts hosts_;
   sim::Cluster& cluster_;
   std::deque<Rank> ranks_;

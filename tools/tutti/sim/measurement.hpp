@@ -13,6 +13,7 @@ struct Measurement {
   std::string error;  // The first thing that was wrong with the result, if any.
   sim::Cycle cycles = 0;
   std::string algorithm;
+  std::string note;  // Why the driver took another algorithm.
   uint64_t cable_words = 0;
   uint64_t busiest_cable_words = 0;  // In one direction.
   uint64_t register_writes = 0;

@@ -11,6 +11,7 @@
 #include "collectives/input_error.hpp"
 #include "runtime/card/device.hpp"
 #include "tools/tutti/options.hpp"
+#include "tools/tutti/sim/layout.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -18,6 +19,8 @@ namespace {
 constexpr uint64_t kMiB = uint64_t{1} << 20U;
 // A card whose buffers are all in use, with its driver and rings, on either engine.
 constexpr uint64_t kNodeBytes = 2 * kMiB;
+// From here on, the mean of an alltoallv's blocks is three deviations below --bytes.
+constexpr uint64_t kManyRanks = 16;
 
 uint64_t machine_memory() {
   std::ifstream lines("/proc/meminfo");
@@ -48,17 +51,30 @@ void check_memory_budget(const Experiment& experiment, uint64_t available) {
                                  experiment.topology.name(), for_cards / kMiB, available / kMiB));
   }
 
-  uint64_t vectors = 2;  // The expected result, and one to check the sources against.
+  // All in units of --bytes. A v form's few blocks may be twice that, but a great many are not.
+  const uint64_t ranks = experiment.ranks();
+  const uint64_t source = source_is_divided(experiment) ? ranks : 1;
+  const uint64_t destination = destination_is_divided(experiment) ? ranks : 1;
+  const uint64_t stretch =
+      experiment.traits().irregular && (experiment.call != Call::kAlltoallv || ranks < kManyRanks)
+          ? 2
+          : 1;
+  uint64_t buffers = 0;
   uint64_t staging_hosts = 0;
-  for (uint32_t rank = 0; rank < experiment.ranks(); ++rank) {
-    vectors += (experiment.gives_data(rank) ? 1 : 0) + (experiment.gets_result(rank) ? 1 : 0);
+  for (uint32_t rank = 0; rank < ranks; ++rank) {
+    buffers += (experiment.gives_data(rank) ? source : 0) +
+               (experiment.gets_result(rank) ? destination : 0);
     staging_hosts += experiment.staged && experiment.takes_part(rank) ? 1 : 0;
   }
-  // Staging takes another copy of each vector, until it fills the host's card-reachable memory.
+  // The expected results, and room to check a source in.
+  const uint64_t checks =
+      experiment.exchanges() ? 1 : source + (experiment.scans() ? ranks : source);
+  const uint64_t vectors = stretch * (buffers + checks);
+  // Staging takes another copy of each buffer, until it fills the host's card-reachable memory.
+  const uint64_t copies = stretch * staging_hosts * (source + destination);
   const uint64_t room = available - for_cards;
   const uint64_t full_staging = std::min(room, staging_hosts * card::kRecommendedMemoryBytes);
-  const uint64_t most_bytes =
-      std::max((room - full_staging) / vectors, room / (vectors + 2 * staging_hosts));
+  const uint64_t most_bytes = std::max((room - full_staging) / vectors, room / (vectors + copies));
   if (experiment.bytes <= most_bytes) return;
 
   const uint64_t unit = most_bytes >= 4 * kMiB ? kMiB : 1024;

@@ -1,14 +1,7 @@
 #include "tools/tutti/sim/rank.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cstring>
-#include <stdexcept>
-#include <vector>
-
 #include "runtime/card/messages/messenger.hpp"
-#include "tools/tutti/sim/vectors.hpp"
+#include "tools/tutti/sim/layout.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -19,31 +12,19 @@ constexpr uint16_t kTag = 0;
 constexpr std::byte kSourceFiller{0xA5};
 constexpr std::byte kDestinationFiller{0x3C};
 
-CollectiveKind kind_of(Call call) {
-  switch (call) {
-    case Call::kBarrier: return CollectiveKind::kBarrier;
-    case Call::kBroadcast: return CollectiveKind::kBroadcast;
-    case Call::kReduce: return CollectiveKind::kReduce;
-    case Call::kAllreduce: return CollectiveKind::kAllreduce;
-    case Call::kSend: break;
-  }
-  throw std::invalid_argument("not a collective");
-}
-
 }  // namespace
 
-Rank::Rank(const Experiment& experiment, std::span<const std::byte> expected, uint32_t rank,
-           sim::Host& host, card::Device& device)
+Rank::Rank(const Experiment& experiment, const Contents& contents, uint32_t rank, sim::Host& host,
+           card::Device& device)
     : experiment_(experiment),
-      expected_(expected),
+      contents_(contents),
       rank_(rank),
       host_(host),
       driver_(device, experiment.topology, rank, kJobKey),
-      source_(driver_, experiment.gives_data(rank) ? experiment.bytes : 0, experiment.staged,
-              kSourceFiller),
-      destination_(driver_, experiment.gets_result(rank) ? experiment.bytes : 0, experiment.staged,
+      source_(driver_, source_layout(experiment, rank).bytes, experiment.staged, kSourceFiller),
+      destination_(driver_, destination_layout(experiment, rank).bytes, experiment.staged,
                    kDestinationFiller) {
-  fill_source(experiment, rank, source_.vector());
+  contents.fill(rank, source_.vector());
 }
 
 card::GroupMember Rank::open_group() {
@@ -52,6 +33,7 @@ card::GroupMember Rank::open_group() {
 
 void Rank::install_group(std::span<const card::GroupMember> members) {
   group_ = driver_.install_group(members, rank_);
+  if (experiment_.exchanges()) group_->prepare_exchanges();
 }
 
 void Rank::start() {
@@ -65,17 +47,38 @@ void Rank::start() {
 }
 
 std::function<card::Progress()> Rank::start_collective() {
-  card::Request request = group_.value().start(
-      {.kind = kind_of(experiment_.call),
-       .source = experiment_.gives_data(rank_) ? source_.vector().data() : nullptr,
-       .destination = experiment_.gets_result(rank_) ? destination_.vector().data() : nullptr,
-       .bytes = experiment_.bytes,
-       .type = experiment_.type,
-       .operation = experiment_.operation,
-       .root = experiment_.root,
-       .tree = experiment_.tree});
-  algorithm_ = request.algorithm();
-  return [request]() mutable { return request.progress(); };
+  card::Collective collective = {
+      .kind = experiment_.traits().kind.value(),
+      .source = experiment_.gives_data(rank_) ? source_.vector().data() : nullptr,
+      .destination = experiment_.gets_result(rank_) ? destination_.vector().data() : nullptr,
+      .bytes = experiment_.bytes,
+      .type = experiment_.type,
+      .operation = experiment_.operation,
+      .root = experiment_.root,
+      .tree = experiment_.tree,
+      .method = experiment_.method,
+      .irregular = experiment_.traits().irregular};
+  if (collective.irregular) {
+    collective.bytes = 0;
+    if (source_is_divided(experiment_)) {
+      collective.source_blocks = source_layout(experiment_, rank_).blocks;
+    } else {
+      collective.bytes = source_.vector().size();
+    }
+    if (destination_is_divided(experiment_)) {
+      collective.destination_blocks = destination_layout(experiment_, rank_).blocks;
+    } else {
+      collective.bytes = destination_.vector().size();
+    }
+  }
+  return [this, request = group_.value().start(collective)]() mutable {
+    const card::Progress progress = request.progress();
+    if (progress.done) {
+      algorithm_ = request.algorithm();
+      note_ = request.note();
+    }
+    return progress;
+  };
 }
 
 std::function<card::Progress()> Rank::start_message() {
@@ -100,11 +103,7 @@ void Rank::poll() {
 }
 
 std::string Rank::wrong_result() const {
-  const std::span<const std::byte> result = destination_.vector();
-  if (result.empty() || std::memcmp(result.data(), expected_.data(), result.size()) == 0) return {};
-  const auto [got, wanted] = std::ranges::mismatch(result, expected_);
-  return fmt::format("byte {} of its result is {:#04x}, not {:#04x}", got - result.begin(),
-                     std::to_integer<int>(*got), std::to_integer<int>(*wanted));
+  return contents_.check_result(rank_, destination_.vector(), kDestinationFiller);
 }
 
 std::string Rank::error() const {
@@ -113,9 +112,7 @@ std::string Rank::error() const {
   if (!source_.guards_intact() || !destination_.guards_intact()) {
     return "bytes outside its buffers were written";
   }
-  std::vector<std::byte> source(source_.vector().size());
-  fill_source(experiment_, rank_, source);
-  return std::ranges::equal(source, source_.vector()) ? "" : "its source was overwritten";
+  return contents_.source_intact(rank_, source_.vector()) ? "" : "its source was overwritten";
 }
 
 }  // namespace tutti::cli

@@ -9,6 +9,7 @@
 
 #include "runtime/card/driver.hpp"
 #include "sim/host.hpp"
+#include "tools/tutti/sim/contents.hpp"
 #include "tools/tutti/sim/experiment.hpp"
 #include "tools/tutti/sim/guarded_buffer.hpp"
 
@@ -18,8 +19,8 @@ namespace tutti::cli {
 // memory, and checks its result in the cycle in which the driver says that it is there.
 class Rank {
  public:
-  Rank(const Experiment& experiment, std::span<const std::byte> expected, uint32_t rank,
-       sim::Host& host, card::Device& device);
+  Rank(const Experiment& experiment, const Contents& contents, uint32_t rank, sim::Host& host,
+       card::Device& device);
   Rank(const Rank&) = delete;
   Rank& operator=(const Rank&) = delete;
   ~Rank() = default;
@@ -30,6 +31,7 @@ class Rank {
   void start();
   std::optional<sim::Cycle> finish_time() const { return finish_time_; }
   const std::string& algorithm() const { return algorithm_; }
+  const std::string& note() const { return note_; }
 
   // Once the cards are silent: what is wrong with this rank's memory, or nothing.
   std::string error() const;
@@ -43,7 +45,7 @@ class Rank {
   std::string wrong_result() const;
 
   const Experiment& experiment_;
-  std::span<const std::byte> expected_;
+  const Contents& contents_;
   uint32_t rank_;
   sim::Host& host_;
   card::Driver driver_;
@@ -53,6 +55,7 @@ class Rank {
   std::function<card::Progress()> progress_;
   std::optional<sim::Cycle> finish_time_;
   std::string algorithm_;
+  std::string note_;
   std::string error_at_finish_;
 };
 

@@ -38,6 +38,7 @@ Json describe(const Outcome& outcome) {
   const Limit limit = physical_limit(outcome.experiment);
   Json json = describe(outcome.experiment);
   json["algorithm"] = measurement.algorithm;
+  if (!measurement.note.empty()) json["note"] = measurement.note;
   json["correct"] = measurement.correct();
   if (!measurement.correct()) json["error"] = measurement.error;
   json["cycles"] = measurement.cycles;

@@ -6,7 +6,7 @@
 namespace tutti::cli {
 namespace {
 
-constexpr std::string_view kColumns = "{:>10}  {:<10}{:>10}{:>12}{:>12}{:>10}  {}\n";
+constexpr std::string_view kColumns = "{:>10}  {:<12}{:>10}{:>12}{:>12}{:>10}  {}\n";
 
 }  // namespace
 
@@ -15,8 +15,8 @@ std::string table_head(const Experiment& experiment) {
   if (experiment.reduces()) {
     call += fmt::format(" ({} of {})", experiment.operation_name(), experiment.type_name());
   }
-  if (experiment.call == Call::kReduce) call += fmt::format(" to rank {}", experiment.root);
-  if (experiment.call == Call::kBroadcast) call += fmt::format(" from rank {}", experiment.root);
+  if (experiment.to_root()) call += fmt::format(" to rank {}", experiment.root);
+  if (experiment.from_root()) call += fmt::format(" from rank {}", experiment.root);
   if (experiment.call == Call::kSend)
     call += fmt::format(" from node 0 to {}", experiment.receiver);
   return fmt::format("Simulated {} on {}, profile {}{}\n\n", call, experiment.topology.name(),
@@ -31,7 +31,8 @@ std::string table_row(const Outcome& outcome) {
                      measurement.cycles, fmt::format("{:.3f}", outcome.time_us()),
                      fmt::format("{:.3f}", outcome.limit_us()),
                      fmt::format("{:.1f}%", 100 * outcome.share_of_limit()),
-                     measurement.correct() ? "correct" : "WRONG");
+                     measurement.correct() ? "correct" : "WRONG") +
+         (measurement.note.empty() ? "" : fmt::format("{:>12}note: {}\n", "", measurement.note));
 }
 
 std::string table_foot(std::span<const Outcome> outcomes) {

@@ -1,5 +1,7 @@
 #include "tools/tutti/sim/sim_command.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -18,6 +20,10 @@ namespace {
 void print(const std::string& text) {
   std::fputs(text.c_str(), stdout);
   std::fflush(stdout);
+}
+
+std::string one_of(std::span<const std::string_view> names) {
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 int simulate(const SimOptions& options) {
@@ -44,21 +50,25 @@ Subcommand add_sim_command(CLI::App& app) {
   const auto options = std::make_shared<SimOptions>();
   CLI::App* const parser =
       app.add_subcommand("sim", "Time one collective on simulated cards, and check its result");
-  const auto add = [&](const char* name, const char* kind, auto& value, const char* help) {
+  const auto add = [&](const char* name, const char* kind, auto& value, const std::string& help) {
     return parser->add_option(name, value, help)->type_name(kind)->capture_default_str();
   };
 
-  add("collective", "NAME", options->collective, "barrier, bcast, reduce, allreduce or send")
+  add("collective", "NAME", options->collective,
+      "barrier, bcast, reduce, allreduce, alltoall[v], allgather[v], gather[v], scatter[v], "
+      "reduce_scatter, scan, exscan or send")
       ->required();
   add("--fabric", "FABRIC", options->fabric, "ring:N or torus:XxY")->required();
-  add("--bytes", "SIZE", options->bytes, "Such as 8 (the default), 4K or 1M; 8:1M sweeps");
+  add("--bytes", "SIZE", options->bytes,
+      "The vector or a block, such as 8 (the default) or 4K; 8:1M sweeps");
   parser->add_flag("--staged", options->staged, "Also charge the copies that an MPI call makes");
-  add("--type", "TYPE", options->type, "i32, i64, u32, u64, f32 or f64");
-  add("--op", "OP", options->operation, "sum, min or max");
-  add("--root", "RANK", options->root, "The root of bcast and reduce");
+  add("--type", "TYPE", options->type, one_of(type_names()));
+  add("--op", "OP", options->operation, one_of(operation_names()));
+  add("--root", "RANK", options->root, "The root of bcast, reduce, gather and scatter");
   add("--to", "NODE", options->to, "Where send goes from node 0; node 1 by default");
   add("--on", "PLACE", options->on, "Where the collective runs: card");
-  add("--algorithm", "NAME", options->algorithm, "auto, exchange, chain, binary or shallow");
+  add("--algorithm", "NAME", options->algorithm,
+      "auto, or a name; a wrong one lists the call's names");
   add("--engine", "NAME", options->engine, "native, or rtl for Verilator");
   add("--profile", "NAME", options->profile, "alveo-100g, ideal or a TOML file");
   add("--seed", "NUMBER", options->seed, "The seed of the data");

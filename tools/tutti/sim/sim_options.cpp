@@ -34,8 +34,14 @@ size_t choose(std::string_view what, const std::string& name,
 }
 
 Call parse_call(const std::string& name) {
-  if (lower_case(name) == "broadcast") return Call::kBroadcast;
-  return static_cast<Call>(choose("the collective", name, kCallNames));
+  std::string spelling = lower_case(name);
+  std::ranges::replace(spelling, '-', '_');
+  if (spelling == "broadcast") return Call::kBroadcast;
+  if (spelling == "reduce_scatter" || spelling == "reduce_scatter_block")
+    return Call::kReduceScatter;
+  std::vector<std::string_view> names;
+  for (const CallTraits& call : kCalls) names.push_back(call.name);
+  return static_cast<Call>(choose("the collective", name, names));
 }
 
 uint32_t parse_node(std::string_view option, std::string_view text, const Topology& topology) {
@@ -50,7 +56,7 @@ uint32_t parse_node(std::string_view option, std::string_view text, const Topolo
 void place_ends(const SimOptions& options, Experiment& experiment) {
   experiment.root = parse_node("--root", options.root, experiment.topology);
   if (experiment.root != 0 && !experiment.has_root()) {
-    throw InputError("--root applies only to bcast and reduce");
+    throw InputError("--root applies only to bcast, reduce, gather and scatter");
   }
   if (experiment.call != Call::kSend) {
     if (options.to) throw InputError("--to applies only to send");
@@ -63,33 +69,56 @@ void place_ends(const SimOptions& options, Experiment& experiment) {
 }
 
 std::vector<uint64_t> parse_bytes(const SimOptions& options, const Experiment& experiment) {
-  if (!options.bytes) return {experiment.call == Call::kBarrier ? 0 : kDefaultBytes};
-  const uint64_t unit = experiment.reduces() ? hls::element_bytes(experiment.type) : 1;
+  const uint64_t unit = experiment.element_bytes();
+  if (!options.bytes)
+    return {experiment.call == Call::kBarrier ? 0 : std::max(kDefaultBytes, unit)};
   std::vector<uint64_t> sizes = parse_sizes("--bytes", *options.bytes, unit);
   if (experiment.call == Call::kBarrier && sizes.back() != 0) {
     throw InputError("a barrier carries no data; leave --bytes out, or give 0");
   }
   for (const uint64_t bytes : sizes) {
     if (bytes % unit == 0) continue;
-    throw InputError(fmt::format("--bytes {} is not a multiple of {}, the size of an {}", bytes,
-                                 unit, experiment.type_name()));
+    throw InputError(
+        fmt::format("--bytes {} is not a multiple of {}, the size of an element for {} of {}",
+                    bytes, unit, experiment.operation_name(), experiment.type_name()));
   }
   return sizes;
 }
 
-std::optional<TreeShape> parse_algorithm(const std::string& name, Call call, uint64_t most_bytes) {
+std::vector<ExchangeMethod> methods_for(const Experiment& experiment) {
+  using enum ExchangeMethod;
+  if (experiment.is(CollectiveKind::kAlltoall))
+    return {kPhased, kPhasedAnd, kBarriers, kShift, kRandom};
+  if (experiment.is(CollectiveKind::kAllgather)) return {kShift, kRing, kPhased};
+  if (experiment.exchanges()) return {kShift};
+  return {};
+}
+
+std::vector<TreeShape> trees_for(const Experiment& experiment) {
+  if (experiment.scans()) return {TreeShape::kChain};
+  if (!experiment.reduces() && experiment.call != Call::kBroadcast) return {};
+  return {kTreeShapes.begin(), kTreeShapes.end()};
+}
+
+void choose_card_algorithm(const std::string& name, uint64_t most_bytes, Experiment& experiment) {
+  const std::vector<TreeShape> trees = trees_for(experiment);
+  const std::vector<ExchangeMethod> methods = methods_for(experiment);
   std::vector<std::string_view> names = {"auto"};
-  if (call != Call::kSend) names.emplace_back("exchange");
-  const size_t first_tree = names.size();
-  if (call != Call::kSend && call != Call::kBarrier) {
-    for (const TreeShape shape : kTreeShapes) names.push_back(tree_shape_name(shape));
-  }
+  if (experiment.call <= Call::kAllreduce) names.emplace_back("exchange");
+  const size_t first = names.size();
+  for (const TreeShape shape : trees) names.push_back(tree_shape_name(shape));
+  for (const ExchangeMethod method : methods) names.push_back(exchange_method_name(method));
+
   const size_t chosen = choose("--algorithm", name, names);
   if (names[chosen] == "exchange" && most_bytes > kInlineBytes) {
     throw InputError(fmt::format("--algorithm exchange carries at most {} bytes", kInlineBytes));
   }
-  if (chosen < first_tree) return std::nullopt;
-  return kTreeShapes.at(chosen - first_tree);
+  if (chosen < first) return;
+  if (methods.empty()) {
+    experiment.tree = trees.at(chosen - first);
+  } else {
+    experiment.method = methods.at(chosen - first);
+  }
 }
 
 }  // namespace
@@ -106,13 +135,18 @@ std::vector<Experiment> plan_experiments(const SimOptions& options) {
       .topology = Topology::parse(options.fabric),
       .profile = sim::load_profile(options.profile),
       .engine = sim::parse_engine(lower_case(options.engine)),
-      .type = static_cast<hls::ElementType>(choose("--type", options.type, kTypeNames)),
-      .operation = static_cast<hls::Operation>(choose("--op", options.operation, kOperationNames)),
+      .type = static_cast<hls::ElementType>(choose("--type", options.type, type_names())),
+      .operation =
+          static_cast<hls::Operation>(choose("--op", options.operation, operation_names())),
       .staged = options.staged,
       .seed = parse_number("--seed", options.seed)};
+  if (experiment.reduces() && !hls::can_fold(experiment.type, experiment.operation)) {
+    throw InputError(fmt::format("--op {} is not supported for --type {}",
+                                 experiment.operation_name(), experiment.type_name()));
+  }
   place_ends(options, experiment);
   const std::vector<uint64_t> sizes = parse_bytes(options, experiment);
-  experiment.tree = parse_algorithm(options.algorithm, experiment.call, sizes.back());
+  choose_card_algorithm(options.algorithm, sizes.back(), experiment);
 
   std::vector<Experiment> experiments;
   for (const uint64_t bytes : sizes) {
