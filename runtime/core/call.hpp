@@ -6,8 +6,11 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
+#include "collectives/collective_kind.hpp"
 #include "hls/interface/reduction.hpp"
+#include "runtime/card/collective.hpp"
 
 namespace tutti::core {
 
@@ -60,6 +63,46 @@ constexpr auto kRoutineNames = std::to_array<std::string_view>({"barrier",
                                                                 "neighbor_alltoallw"});
 static_assert(kRoutineNames.size() == static_cast<size_t>(Routine::kNeighborAlltoallw) + 1);
 
+// Nothing for a neighbourhood collective.
+constexpr std::optional<CollectiveKind> kind_of(Routine routine) {
+  using enum Routine;
+  switch (routine) {
+    case kBarrier: return CollectiveKind::kBarrier;
+    case kBcast: return CollectiveKind::kBroadcast;
+    case kReduce: return CollectiveKind::kReduce;
+    case kAllreduce: return CollectiveKind::kAllreduce;
+    case kAllgather:
+    case kAllgatherv: return CollectiveKind::kAllgather;
+    case kAlltoall:
+    case kAlltoallv:
+    case kAlltoallw: return CollectiveKind::kAlltoall;
+    case kGather:
+    case kGatherv: return CollectiveKind::kGather;
+    case kScatter:
+    case kScatterv: return CollectiveKind::kScatter;
+    case kReduceScatter:
+    case kReduceScatterBlock: return CollectiveKind::kReduceScatter;
+    case kScan: return CollectiveKind::kScan;
+    case kExscan: return CollectiveKind::kExscan;
+    default: return std::nullopt;
+  }
+}
+
+// Its blocks may differ in size.
+constexpr bool is_irregular(Routine routine) {
+  using enum Routine;
+  return routine == kAllgatherv || routine == kAlltoallv || routine == kAlltoallw ||
+         routine == kGatherv || routine == kScatterv || routine == kReduceScatter;
+}
+
+// Whether a member's arguments for sending, and those for receiving, mean anything.
+constexpr bool gives(CollectiveKind kind, bool is_root) {
+  return is_root || (kind != CollectiveKind::kScatter && kind != CollectiveKind::kBroadcast);
+}
+constexpr bool gets(CollectiveKind kind, bool is_root) {
+  return is_root || (kind != CollectiveKind::kGather && kind != CollectiveKind::kReduce);
+}
+
 // Each part is missing if only the host MPI knows it.
 struct Reduction {
   std::optional<hls::Operation> operation;
@@ -69,6 +112,7 @@ struct Reduction {
 // What is equal on every member, and so may decide the path.
 struct Call {
   Routine routine = Routine::kBarrier;
+  // Of the vector, or of one block. If blocks differ: a reduce-scatter's largest, and otherwise 0.
   size_t bytes = 0;
   uint32_t root = 0;
   std::optional<Reduction> reduction = std::nullopt;
@@ -76,10 +120,17 @@ struct Call {
   bool erroneous = false;
 };
 
-// One member's data, without gaps. Either the same memory or disjoint; null where unused.
+using card::Block;
+
+// One member's data, by the rules of card::Collective.
 struct Buffers {
   const void* source = nullptr;
   void* destination = nullptr;
+  // For an irregular routine: the lists of the buffers that have a block for each member, and the
+  // size of the one that has not.
+  std::vector<Block> source_blocks = {};
+  std::vector<Block> destination_blocks = {};
+  size_t single_bytes = 0;
 };
 
 }  // namespace tutti::core

@@ -30,12 +30,18 @@ CardPath::CardPath(std::unique_ptr<devices::AttachedCard> device, Statistics& st
       statistics_(statistics) {}
 
 std::unique_ptr<Request> CardPath::start(card::Group& group, const Call& call,
-                                         const Buffers& buffers) {
-  card::Collective collective{.kind = card_kind(call.routine).value(),
-                              .source = buffers.source,
-                              .destination = buffers.destination,
-                              .bytes = call.bytes,
-                              .root = call.root};
+                                         const Buffers& buffers,
+                                         std::optional<ExchangeMethod> method) {
+  card::Collective collective{
+      .kind = card_kind(call.routine).value(),
+      .source = buffers.source,
+      .destination = buffers.destination,
+      .bytes = is_irregular(call.routine) ? buffers.single_bytes : call.bytes,
+      .root = call.root,
+      .method = method,
+      .irregular = is_irregular(call.routine),
+      .source_blocks = buffers.source_blocks,
+      .destination_blocks = buffers.destination_blocks};
   if (call.reduction) {
     collective.type = call.reduction->type.value();
     collective.operation = call.reduction->operation.value();
@@ -53,20 +59,27 @@ Step CardPath::settle() {
 }
 
 void CardPath::retire(Started started) {
+  const std::lock_guard lock(mutex_);
   if (started.request.card_done()) {
-    statistics_.count_card_cycles(started.routine, started.request.card_cycles());
-    return;
+    account_for(started);
+  } else {
+    stragglers_.push_back(std::move(started));
   }
-  const std::lock_guard lock(stragglers_mutex_);
-  stragglers_.push_back(std::move(started));
+}
+
+void CardPath::account_for(const Started& finished) {
+  const card::Request& request = finished.request;
+  statistics_.count_card_cycles(finished.routine, request.card_cycles());
+  log_.record(finished.routine, request.algorithm(), request.card_cycles());
+  log_.note(request.note());
 }
 
 bool CardPath::collect_stragglers() {
-  const std::lock_guard lock(stragglers_mutex_);
+  const std::lock_guard lock(mutex_);
   std::erase_if(stragglers_, [this](Started& straggler) {
     if (!straggler.request.card_done()) straggler.request.progress();
     if (!straggler.request.card_done()) return false;
-    statistics_.count_card_cycles(straggler.routine, straggler.request.card_cycles());
+    account_for(straggler);
     return true;
   });
   return stragglers_.empty();

@@ -9,6 +9,7 @@
 #include "collectives/collective_kind.hpp"
 #include "runtime/card/driver.hpp"
 #include "runtime/core/call.hpp"
+#include "runtime/core/card_log.hpp"
 #include "runtime/core/request.hpp"
 #include "runtime/core/statistics.hpp"
 #include "runtime/devices/attached_card.hpp"
@@ -17,13 +18,7 @@ namespace tutti::core {
 
 // Nothing if the card lacks it.
 constexpr std::optional<CollectiveKind> card_kind(Routine routine) {
-  switch (routine) {
-    case Routine::kBarrier: return CollectiveKind::kBarrier;
-    case Routine::kBcast: return CollectiveKind::kBroadcast;
-    case Routine::kReduce: return CollectiveKind::kReduce;
-    case Routine::kAllreduce: return CollectiveKind::kAllreduce;
-    default: return std::nullopt;
-  }
+  return routine <= Routine::kAllreduce ? kind_of(routine) : std::nullopt;
 }
 
 class CardPath {
@@ -35,11 +30,15 @@ class CardPath {
   card::Driver& driver() { return driver_; }
 
   // For a call that selection gave to the card.
-  std::unique_ptr<Request> start(card::Group& group, const Call& call, const Buffers& buffers);
+  std::unique_ptr<Request> start(card::Group& group, const Call& call, const Buffers& buffers,
+                                 std::optional<ExchangeMethod> method);
 
   // Done once the card has caught up with the calls that returned early, and has freed the slots of
   // dropped groups. Other members depend on those calls, so a rank must not leave before then.
   Step settle();
+
+  // For when no thread makes calls any more.
+  const CardLog& log() const { return log_; }
 
  private:
   class CardRequest;
@@ -50,12 +49,14 @@ class CardPath {
   };
 
   void retire(Started started);
+  void account_for(const Started& finished);
   bool collect_stragglers();
 
   std::unique_ptr<devices::AttachedCard> device_;
   card::Driver driver_;
   Statistics& statistics_;
-  std::mutex stragglers_mutex_;
+  std::mutex mutex_;  // Guards the rest.
+  CardLog log_;
   // Done for their callers, but not yet on the card.
   std::vector<Started> stragglers_;
 };

@@ -21,6 +21,7 @@ class Group {
  public:
   explicit Group(Membership membership) : membership_(membership) {}
 
+  Membership membership() const { return membership_; }
   // Whether the members have yet to exchange offers before a call can take this path.
   bool needs_forming(Path path) const { return path != Path::kMpi && !formed_; }
 

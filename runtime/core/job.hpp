@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tutti::core {
 
@@ -21,6 +22,8 @@ class Job {
 
   // Collective: the text of the lowest rank whose text is not empty.
   virtual std::string first_text(std::string_view own) = 0;
+  // Collective: rank 0 gets every rank's text, and the others get none.
+  virtual std::vector<std::string> gather_texts(std::string_view own) = 0;
   // Collective: every rank gets the sums.
   virtual void sum(std::span<uint64_t> values) = 0;
 

@@ -61,7 +61,7 @@ void Runtime::wait_for(const Stepper& step) {
       progress_job(now);
       progressed = now;
     }
-    if (now - checked >= kFaultCheckInterval) {
+    if (now - checked >= kFaultCheckInterval && device.may_be_stuck()) {
       card_->driver().check_faults();
       checked = now;
     }
@@ -103,20 +103,31 @@ void Runtime::form(Group& group, std::span<const GroupOffer> offers, uint32_t ra
 std::unique_ptr<Request> Runtime::start(Group& group, Path path, const Call& call,
                                         const Buffers& buffers) {
   if (path != Path::kCard) throw std::logic_error("a call was started on a path that lacks it");
-  return card_->start(group.on_card_.value(), call, buffers);
+  const bool is_alltoall = kind_of(call.routine) == CollectiveKind::kAlltoall;
+  return card_->start(group.on_card_.value(), call, buffers,
+                      is_alltoall ? settings_.alltoall : std::nullopt);
 }
 
 void Runtime::finish() {
-  if (card_) settle(Clock::time_point::max());
-  Summary summary{.totals = statistics_, .ranks = job_.size(), .cards = std::nullopt};
-  if (card_) summary.cards = card_->device().facts();
+  Summary summary{.ranks = job_.size()};
+  if (card_) {
+    settle(Clock::time_point::max());
+    card_->device().leave();
+    summary.cards = card_->device().facts();
+    for (const std::string& log : job_.gather_texts(card_->log().serialised())) {
+      summary.log.merge(log);
+    }
+    summary.log.note(card_->device().note());
+  }
+  summary.totals = statistics_;
   // This also keeps every card routing until the last rank has settled.
   job_.sum(summary.totals.counters());
   if (job_.rank() != 0) return;
 
+  // Where both streams go to one place, the program's own output comes first.
+  std::fflush(stdout);
+  for (const std::string& note : summary.log.notes) say(note);
   if (!settings_.quiet) {
-    // Where both streams go to one place, the program's own output comes first.
-    std::fflush(stdout);
     if (settings_.device == DeviceKind::kAuto && !card_) {
       say("no card was found, so the host MPI ran every collective; TUTTI_DEVICE=sim simulates");
     } else {

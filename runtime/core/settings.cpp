@@ -38,6 +38,20 @@ void parse_path(Settings& settings, std::string_view text) {
       {{"auto", std::nullopt}, {"card", kCard}, {"shm", kShm}, {"fabric", kFabric}, {"mpi", kMpi}});
 }
 
+void parse_alltoall(Settings& settings, std::string_view text) {
+  using enum ExchangeMethod;
+  using Method = std::optional<ExchangeMethod>;
+  const auto named = [](ExchangeMethod method) {
+    return std::pair{exchange_method_name(method), Method(method)};
+  };
+  settings.alltoall = choose<Method>(text, {{"auto", std::nullopt},
+                                            named(kPhased),
+                                            named(kPhasedAnd),
+                                            named(kBarriers),
+                                            named(kShift),
+                                            named(kRandom)});
+}
+
 constexpr Setting kSettings[] = {
     {"--device", "TUTTI_DEVICE", "NAME", "auto (default), sim, xrt or none", parse_device},
     {"--fabric", "TUTTI_FABRIC", "FABRIC",
@@ -47,8 +61,15 @@ constexpr Setting kSettings[] = {
      [](Settings& settings, std::string_view text) { settings.engine = text; }},
     {"--profile", "TUTTI_PROFILE", "NAME", "alveo-100g (default), ideal or a file",
      [](Settings& settings, std::string_view text) { settings.profile = text; }},
+    {"--clock", "TUTTI_CLOCK", "NAME",
+     "free (default), or lockstep: simulated time stands still while any rank is busy",
+     [](Settings& settings, std::string_view text) {
+       settings.lockstep = choose<bool>(text, {{"free", false}, {"lockstep", true}});
+     }},
     {"--path", "TUTTI_PATH", "NAME", "auto (default), or prefer card, shm, fabric or mpi",
      parse_path},
+    {"--alltoall", "TUTTI_ALLTOALL", "METHOD",
+     "auto (default), phased, phased-and, barriers, shift or random", parse_alltoall},
     {"--report", "TUTTI_REPORT", "FILE", "Write what ran where to this file, as JSON",
      [](Settings& settings, std::string_view text) {
        // The program may change its folder before it ends.
@@ -68,7 +89,7 @@ devices::Simulation Settings::simulation(uint32_t ranks) const {
     throw InputError(fmt::format("{} ranks need a card each, but {} has {}", ranks, topology.name(),
                                  topology.node_count()));
   }
-  return {topology, engine, profile};
+  return {topology, engine, profile, lockstep};
 }
 
 void Setting::apply(Settings& settings, std::string_view text, std::string_view origin) const {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "collectives/exchange_method.hpp"
 #include "collectives/topology.hpp"
 #include "runtime/core/path.hpp"
 #include "runtime/devices/simulated_card.hpp"
@@ -23,7 +24,9 @@ struct Settings {
   // The simulator checks these two.
   std::string engine = "native";
   std::string profile = "alveo-100g";
+  bool lockstep = false;
   std::optional<Path> path;
+  std::optional<ExchangeMethod> alltoall;
   std::filesystem::path report;  // Absolute, or empty for none.
   bool quiet = false;
 

@@ -5,18 +5,23 @@
 #include <optional>
 #include <string>
 
+#include "runtime/core/card_log.hpp"
 #include "runtime/core/statistics.hpp"
 #include "runtime/devices/attached_card.hpp"
 
 namespace tutti::core {
 
 struct Summary {
-  Statistics totals;  // Summed over ranks.
+  Statistics totals = {};  // Summed over ranks.
   uint32_t ranks = 0;
-  std::optional<devices::CardFacts> cards;
+  std::optional<devices::CardFacts> cards = std::nullopt;
+  CardLog log = {};  // Of all ranks.
 
+  double microseconds(uint64_t cycles) const {
+    return cards ? static_cast<double>(cycles) / cards->clock_mhz : 0;
+  }
   double card_microseconds(Routine routine) const {
-    return cards ? static_cast<double>(totals.card_cycles(routine)) / cards->clock_mhz : 0;
+    return microseconds(totals.card_cycles(routine));
   }
 };
 

@@ -15,6 +15,11 @@ Json describe(const Summary& summary, Routine routine) {
     entry[std::string(kPathNames[path])] = summary.totals.calls(routine, static_cast<Path>(path));
   }
   entry["card_time_us"] = summary.card_microseconds(routine);
+  const auto found = summary.log.routines.find(routine);
+  const CardLog::Entry logged =
+      found == summary.log.routines.end() ? CardLog::Entry{} : found->second;
+  entry["longest_call_us"] = summary.microseconds(logged.longest_cycles);
+  entry["algorithms"] = logged.calls_by_algorithm;
   Json& fallbacks = entry["fallbacks"] = Json::object();
   for (size_t reason = 0; reason < kReasons.size(); ++reason) {
     const uint64_t calls = summary.totals.fallbacks(routine, static_cast<Reason>(reason));
@@ -32,6 +37,7 @@ std::string format_json(const Summary& summary) {
                        {"fabric", summary.cards->topology.name()},
                        {"clock_mhz", summary.cards->clock_mhz}};
   }
+  report["notes"] = summary.log.notes;
   for (size_t routine = 0; routine < kRoutineNames.size(); ++routine) {
     report["collectives"][std::string(kRoutineNames[routine])] =
         describe(summary, static_cast<Routine>(routine));

@@ -27,6 +27,13 @@ class AttachedCard : public card::Device {
   // Gives up the processor until the count has changed, or for `limit` at most. Throws CardError
   // if the card has died.
   virtual void rest(uint32_t seen_write_count, std::chrono::microseconds limit) = 0;
+
+  // False if it is known that a long wait is no sign of a fault.
+  virtual bool may_be_stuck() const { return true; }
+  // This process has made its last call. The card goes on routing.
+  virtual void leave() {}
+  // What a reader of the job's card times should know; mostly empty.
+  virtual std::string note() const { return {}; }
 };
 
 }  // namespace tutti::devices

@@ -43,6 +43,7 @@ std::unique_ptr<SimulatedCard> SimulatedCard::start(const std::filesystem::path&
       0);
   ChannelHeader& header = card->channel_.header();
   header.ranks = ranks;
+  header.lockstep = simulation.lockstep;
   header.job_key = static_cast<uint16_t>(std::random_device()());
   // It takes its role and then detaches, so that the program never finds a child that it did not
   // start.
@@ -85,7 +86,26 @@ uint32_t SimulatedCard::read_register(uint32_t offset) {
 }
 
 void SimulatedCard::rest(uint32_t seen_write_count, std::chrono::microseconds limit) {
+  declare(CardSlot::waiting_after(seen_write_count));
   if (!slot_.wrote.wait(seen_write_count, limit)) check_simulator();
+}
+
+// Asking for faults takes simulated time, at a moment that real time chooses.
+bool SimulatedCard::may_be_stuck() const {
+  return !channel_.header().lockstep || channel_.header().quiet;
+}
+
+std::string SimulatedCard::note() const {
+  const uint32_t lapses = channel_.header().lapses;
+  if (lapses == 0) return {};
+  return fmt::format(
+      "card times may vary: the lockstep clock gave up waiting for a busy rank {} time{}", lapses,
+      lapses == 1 ? "" : "s");
+}
+
+void SimulatedCard::declare(uint64_t stance) {
+  ChannelHeader& header = channel_.header();
+  if (header.lockstep && slot_.stance.exchange(stance) != stance) header.posted.signal();
 }
 
 void SimulatedCard::push(RegisterAccess access) {

@@ -18,6 +18,8 @@ struct Simulation {
   Topology topology;
   std::string engine;
   std::string profile;
+  // The clock runs only while every rank waits for its card.
+  bool lockstep = false;
 
   // "4 simulated cards (torus:2x2, alveo-100g, native engine)"
   std::string description() const;
@@ -46,11 +48,15 @@ class SimulatedCard final : public AttachedCard {
   const CardFacts& facts() const override { return facts_; }
   uint32_t write_count() const override { return slot_.wrote.count(); }
   void rest(uint32_t seen_write_count, std::chrono::microseconds limit) override;
+  bool may_be_stuck() const override;
+  void leave() override { declare(CardSlot::kGone); }
+  std::string note() const override;
 
  private:
   void await_service();
   void push(RegisterAccess access);
   void publish();
+  void declare(uint64_t stance);
   void await_backlog(uint32_t at_most);
   void check_simulator();
 

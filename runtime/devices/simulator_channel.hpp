@@ -29,8 +29,14 @@ struct RegisterAccess {
 // One rank produces and the simulator consumes. The counters run freely and wrap.
 struct CardSlot {
   static constexpr uint32_t kRingSize = 1024;
+  static constexpr uint64_t kGone = ~uint64_t{0};
+  static constexpr uint64_t waiting_after(uint32_t write_count) {
+    return uint64_t{write_count} + 1;
+  }
 
   alignas(kCacheLineBytes) std::atomic<uint32_t> posted;
+  // In lockstep: the rank has gone, or has done all it can about so many of the card's writes.
+  std::atomic<uint64_t> stance;
   // A read counts only once its answer is in place.
   alignas(kCacheLineBytes) std::atomic<uint32_t> taken;
   uint32_t answer;
@@ -45,7 +51,10 @@ enum class SimulatorState : uint32_t { kStarting, kServing, kBadInput, kFailed }
 struct ChannelHeader {
   uint32_t ranks;  // They have the first cards. The simulator sets the others up itself.
   uint16_t job_key;
+  bool lockstep;
   double clock_mhz;
+  std::atomic<bool> quiet;       // Nothing is in flight.
+  std::atomic<uint32_t> lapses;  // How often lockstep has gone on without a rank.
   std::atomic<SimulatorState> state;
   Event state_changed;
   std::array<char, 512> problem;  // Of kBadInput and kFailed; ends with a zero.

@@ -5,11 +5,15 @@
 namespace tutti::mpi {
 namespace {
 
-// Any number of packed bytes, as one element.
+// Any number of packed bytes: as one element, unless they are few.
 class PackedBytes {
  public:
   explicit PackedBytes(std::span<std::byte> bytes) : start_(bytes.data()) {
     constexpr size_t kBlockBytes = size_t{1} << 20U;
+    if (bytes.size() < kBlockBytes) {
+      count_ = static_cast<int>(bytes.size());
+      return;
+    }
     MPI_Datatype block = MPI_DATATYPE_NULL;
     require_success(PMPI_Type_contiguous(kBlockBytes, MPI_PACKED, &block));
     const size_t rest = bytes.size() % kBlockBytes;
@@ -22,13 +26,16 @@ class PackedBytes {
   }
   PackedBytes(const PackedBytes&) = delete;
   PackedBytes& operator=(const PackedBytes&) = delete;
-  ~PackedBytes() { PMPI_Type_free(&datatype_); }
+  ~PackedBytes() {
+    if (datatype_ != MPI_PACKED) PMPI_Type_free(&datatype_);
+  }
 
-  TypedBuffer buffer() const { return {start_, 1, datatype_}; }
+  TypedBuffer buffer() const { return {start_, count_, datatype_}; }
 
  private:
   std::byte* start_;
-  MPI_Datatype datatype_ = MPI_DATATYPE_NULL;
+  int count_ = 1;
+  MPI_Datatype datatype_ = MPI_PACKED;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "runtime/mpi/world.hpp"
 
+#include <numeric>
+
 #include "runtime/mpi/host_mpi.hpp"
 
 namespace tutti::mpi {
@@ -20,6 +22,24 @@ std::string World::first_text(std::string_view own) {
   text.resize(static_cast<size_t>(first.length));
   require_success(PMPI_Bcast(text.data(), first.length, MPI_CHAR, first.rank, MPI_COMM_WORLD));
   return text;
+}
+
+std::vector<std::string> World::gather_texts(std::string_view own) {
+  const auto length = static_cast<int>(own.size());
+  std::vector<int> lengths(rank_ == 0 ? static_cast<size_t>(size_) : 0);
+  require_success(PMPI_Gather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD));
+  std::vector<int> starts(lengths.size());
+  std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
+  std::string all(std::reduce(lengths.begin(), lengths.end(), size_t{0}), ' ');
+  require_success(PMPI_Gatherv(own.data(), length, MPI_CHAR, all.data(), lengths.data(),
+                               starts.data(), MPI_CHAR, 0, MPI_COMM_WORLD));
+  std::vector<std::string> texts;
+  texts.reserve(lengths.size());
+  for (size_t rank = 0; rank < lengths.size(); ++rank) {
+    texts.push_back(
+        all.substr(static_cast<size_t>(starts[rank]), static_cast<size_t>(lengths[rank])));
+  }
+  return texts;
 }
 
 void World::sum(std::span<uint64_t> values) {

@@ -15,6 +15,7 @@ class World final : public core::Job {
   uint32_t rank() const override { return static_cast<uint32_t>(rank_); }
   uint32_t size() const override { return static_cast<uint32_t>(size_); }
   std::string first_text(std::string_view own) override;
+  std::vector<std::string> gather_texts(std::string_view own) override;
   void sum(std::span<uint64_t> values) override;
   void progress() override;
 

@@ -5,12 +5,17 @@ find_package(Threads REQUIRED)
 # It links Open MPI, and none of the runtime.
 add_executable(scenarios
                scenarios/checks.cpp scenarios/communicators.cpp scenarios/datatypes.cpp
-               scenarios/main.cpp scenarios/mishaps.cpp scenarios/reductions.cpp
-               scenarios/sequences.cpp)
+               scenarios/exchange_check.cpp scenarios/exchanges.cpp scenarios/main.cpp
+               scenarios/mishaps.cpp scenarios/partial_reductions.cpp scenarios/reductions.cpp
+               scenarios/sequences.cpp scenarios/typed_blocks.cpp)
 target_link_libraries(scenarios PRIVATE PkgConfig::OpenMpi Threads::Threads fmt::fmt
                                         tutti_card_interface tutti_warnings)
 tutti_export_headers(scenarios tests/end_to_end/scenarios tests/support)
 set_target_properties(scenarios PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+add_library(spoiler MODULE spoiler.cpp)
+target_link_libraries(spoiler PRIVATE PkgConfig::OpenMpi tutti_warnings)
+set_target_properties(spoiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 
 set(unittest ${CMAKE_COMMAND} -E env TEST_BUILD_FOLDER=${PROJECT_BINARY_DIR}
              ${Python3_EXECUTABLE} -B -m unittest --verbose)

@@ -93,6 +93,19 @@ class Communicators(JobTest):
         self.scenario("children", 2)
 
 
+class Lockstep(JobTest):
+    def test_card_times_do_not_depend_on_late_ranks(self):
+        prompt, late = (
+            self.scenario(name, 4, "--clock", "lockstep") for name in ("prompt_ranks", "late_ranks")
+        )
+        self.assertEqual(prompt, late)
+        self.assertEqual(prompt["notes"], [])
+
+    def test_a_rank_that_waits_in_the_host_mpi_does_not_stop_the_clock(self):
+        report = self.scenario("reply_after_broadcast", 2, "--clock", "lockstep")
+        self.assertRegex("".join(report["notes"]), "gave up waiting for a busy rank")
+
+
 class Paths(JobTest):
     def test_preferring_the_host_mpi(self):
         _, report = self.simulate(2, [SCENARIOS, "each_once"], "--path", "mpi")

@@ -95,6 +95,8 @@ class BadInput(JobTest):
             (["--engine", "steam"], "steam"),
             (["--profile", "missing.toml"], "missing.toml"),
             (["--path", "two\nlines"], "--path"),
+            (["--alltoall", "ring"], "phased-and"),
+            (["--clock", "fast"], "lockstep"),
             (["--report", "missing/report.json"], "missing/report.json"),
             (["--report", "."], "directory"),
             (["--report", ""], "--report"),

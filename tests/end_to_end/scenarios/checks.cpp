@@ -108,6 +108,20 @@ MPI_Comm duplicate(MPI_Comm comm) {
   return copy;
 }
 
+void for_each_kind_of_communicator(const std::function<void(MPI_Comm)>& check) {
+  const int rank = rank_in();
+  const std::pair<int, int> splits[] = {
+      {0, -rank}, {0, rank * 5 % 7}, {rank % 2, -rank}, {rank == 0 ? MPI_UNDEFINED : 0, rank}};
+  for (const auto& [colour, key] : splits) {
+    MPI_Comm comm = MPI_COMM_NULL;
+    MPI_Comm_split(MPI_COMM_WORLD, colour, key, &comm);
+    if (comm == MPI_COMM_NULL) continue;
+    check(comm);
+    MPI_Comm_free(&comm);
+  }
+  check(MPI_COMM_SELF);
+}
+
 void sleep_milliseconds(int duration) {
   std::this_thread::sleep_for(std::chrono::milliseconds(duration));
 }

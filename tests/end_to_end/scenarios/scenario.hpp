@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <source_location>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,8 @@ void expect(bool holds, std::string_view what, Where where = Where::current());
 int rank_in(MPI_Comm comm = MPI_COMM_WORLD);
 int size_of(MPI_Comm comm = MPI_COMM_WORLD);
 MPI_Comm duplicate(MPI_Comm comm = MPI_COMM_WORLD);
+// The world in two other orders, its halves, all but its first rank, and this rank alone.
+void for_each_kind_of_communicator(const std::function<void(MPI_Comm)>& check);
 void sleep_milliseconds(int duration);
 
 Bytes random_bytes(size_t count, uint64_t seed);

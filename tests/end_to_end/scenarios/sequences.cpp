@@ -55,6 +55,24 @@ const Scenario kEveryPair("every_pair", [] {
   }
 });
 
+void take_turns_being_late(int milliseconds) {
+  for (int late = 0; late < size_of(); ++late) {
+    if (rank_in() == late) sleep_milliseconds(milliseconds);
+    check_all_collectives(MPI_COMM_WORLD, late);
+    check_allreduce(MPI_COMM_WORLD, {.count = 20000});
+  }
+}
+
+const Scenario kPromptRanks("prompt_ranks", [] { take_turns_being_late(0); });
+const Scenario kLateRanks("late_ranks", [] { take_turns_being_late(30); });
+
+// The root returns early, and waits outside Tutti for a rank that still needs the cards.
+const Scenario kReplyAfterBroadcast("reply_after_broadcast", [] {
+  check_broadcast(MPI_COMM_WORLD, 8, 0);
+  if (rank_in() == 0) MPI_Recv(nullptr, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  if (rank_in() == 1) MPI_Send(nullptr, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+});
+
 // The others run ahead by more than a queue holds.
 const Scenario kSlowReceiver("slow_receiver", [] {
   for (const int count : {1, 200}) {

@@ -34,6 +34,9 @@ TEST_CASE("settings come from variables") {
   CHECK_THROWS_AS(given.simulation(9), InputError);
   CHECK(given.path == Path::kShm);
   CHECK(given.report == fs::current_path() / "out.json");
+  CHECK(!defaults.alltoall);
+  CHECK(settings_from({{"TUTTI_ALLTOALL", "phased-and"}}).alltoall == ExchangeMethod::kPhasedAnd);
+  CHECK(settings_from({{"TUTTI_CLOCK", "lockstep"}}).simulation(2).lockstep);
   CHECK_THROWS_WITH(settings_from({{"TUTTI_QUIET", "loud"}}),
                     "TUTTI_QUIET: unknown value 'loud'; the values are 0, 1");
 }
@@ -83,6 +86,28 @@ TEST_CASE("the table gives calls, card time and reasons") {
         "  barrier            2         0      4.00 us     2.00 us\n"
         "  scan               0         2\n"
         "  2 fell back (scan): the card does not have this collective\n");
+}
+
+TEST_CASE("the ranks' logs add up, and each note is kept once") {
+  CardLog first;
+  first.record(Routine::kAlltoall, "shift", 700);
+  first.record(Routine::kAlltoall, "phased", 100);
+  first.note("too \"large\"");
+  first.note("");
+  CardLog second;
+  second.record(Routine::kAlltoall, "shift", 300);
+  second.record(Routine::kScan, "chain", 5);
+  second.note("too \"large\"");
+
+  CardLog total;
+  for (const CardLog& log : {first, second, CardLog{}}) total.merge(log.serialised());
+  const CardLog::Entry& alltoall = total.routines.at(Routine::kAlltoall);
+  CHECK(alltoall.calls_by_algorithm.at("shift") == 2);
+  CHECK(alltoall.calls_by_algorithm.at("phased") == 1);
+  CHECK(alltoall.longest_cycles == 700);
+  CHECK(total.routines.at(Routine::kScan).longest_cycles == 5);
+  CHECK(std::vector(total.notes.begin(), total.notes.end()) ==
+        std::vector<std::string>{"too \"large\""});
 }
 
 TEST_CASE("a report replaces a file, but not a link or a pipe") {

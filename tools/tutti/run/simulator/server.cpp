@@ -34,18 +34,25 @@ Server::Server(const devices::SimulatorChannel& channel, const Topology& topolog
     spare_hosts_.emplace_back(cluster_.host(node), topology, node, channel.header().job_key);
   }
   cluster_.set_instant_registers(false);
+  if (channel.header().lockstep) lockstep_.emplace(channel);
 }
 
 void Server::serve() {
   devices::Event& posted = channel_.header().posted;
   while (true) {
     const uint32_t seen = posted.count();
+    // Asked first, so that all that the ranks did before they began to wait is taken below.
+    const bool held = lockstep_ && !lockstep_->all_ranks_wait();
     bool took_any = false;
     for (uint32_t node = 0; node < ranks_; ++node) took_any |= take_accesses(node);
-    if (!cluster_.quiet()) {
+    const bool quiet = cluster_.quiet();
+    if (lockstep_) channel_.header().quiet = quiet;
+    if (!quiet && !held) {
       cluster_.run_for(step_);
-    } else if (!took_any) {
+    } else if (!took_any && quiet) {
       posted.wait(seen, std::chrono::hours(1));
+    } else if (!took_any) {
+      lockstep_->await_ranks(seen);
     }
     announce_writes();
   }

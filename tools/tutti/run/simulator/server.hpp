@@ -1,14 +1,16 @@
 // Runs the cluster for ranks in other processes. Simulated time passes only while something is in
-// flight, so the ranks' own computing takes none.
+// flight, so the ranks' own computing takes none unless another rank's call is under way.
 #pragma once
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "runtime/card/driver.hpp"
 #include "runtime/devices/simulator_channel.hpp"
 #include "sim/cluster.hpp"
+#include "tools/tutti/run/simulator/lockstep.hpp"
 #include "tools/tutti/sim/simulated_hosts.hpp"
 
 namespace tutti::cli {
@@ -40,6 +42,7 @@ class Server {
   sim::Cluster cluster_;
   std::deque<SpareHost> spare_hosts_;
   std::vector<bool> written_to_;
+  std::optional<Lockstep> lockstep_;
 };
 
 }  // namespace tutti::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runtime/core/call.hpp"
+#include "runtime/mpi/arguments.hpp"
+#include "runtime/mpi/communicators.hpp"
+#include "runtime/mpi/packer.hpp"
+#include "runtime/mpi/plain_blocks.hpp"
+
+namespace tutti::mpi {
+
+// One member's data for a call, in the form that every path of the runtime takes. It keeps none of
+// the call's lists, but its buffers and receiving datatypes must last until deliver().
+class Payload {
+ public:
+  // For a call that Describer passed. Packs what is to be sent.
+  Payload(const Arguments& arguments, const Communicator& communicator, Packer& packer);
+
+  const core::Buffers& buffers() const { return buffers_; }
+  // Once the collective is done: unpacks what was received.
+  void deliver() const { received_.unpack(*packer_); }
+
+ private:
+  void prepare_broadcast(const Arguments& arguments, const Communicator& communicator);
+  void prepare_reduction(const Arguments& arguments, const Communicator& communicator);
+  void prepare_exchange(const Arguments& arguments, const Communicator& communicator);
+
+  Packer* packer_;
+  PlainBlocks sent_;
+  PlainBlocks received_;
+  core::Buffers buffers_;
+};
+
+}  // namespace tutti::mpi
