@@ -3,7 +3,7 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
-  libopenmpi-dev openmpi-bin
+  libopenmpi-dev openmpi-bin libfftw3-dev
 )
 # Verilator's own builds use make. LLVM's CMake package names zlib and zstd.
 test_packages=(
