@@ -17,3 +17,47 @@ add_library(
   trees/tree_planner.cpp)
 target_link_libraries(tutti_collectives PRIVATE tutti_warnings)
 tutti_export_headers(tutti_collectives collectives)
+
+# Host algorithms, as lists of steps.
+add_library(
+  tutti_step_lists STATIC
+  allgather/bruck.cpp
+  allgather/recursive_doubling.cpp
+  allgather/ring.cpp
+  allreduce/rabenseifner.cpp
+  allreduce/recursive_doubling.cpp
+  allreduce/ring.cpp
+  alltoall/bruck.cpp
+  alltoall/pairwise.cpp
+  alltoall/scattered.cpp
+  barrier/dissemination.cpp
+  barrier/recursive_doubling.cpp
+  bcast/binomial.cpp
+  bcast/chain.cpp
+  bcast/scatter_doubling.cpp
+  bcast/scatter_ring.cpp
+  gather/binomial.cpp
+  gather/linear.cpp
+  reduce/binomial.cpp
+  reduce/chain.cpp
+  reduce/rabenseifner.cpp
+  reduce_scatter/pairwise.cpp
+  reduce_scatter/recursive_doubling.cpp
+  reduce_scatter/recursive_halving.cpp
+  reduce_scatter/ring.cpp
+  scan/chain.cpp
+  scan/recursive_doubling.cpp
+  scatter/binomial.cpp
+  scatter/linear.cpp
+  steps/catalogue.cpp
+  steps/folding.cpp
+  steps/mpich_choice.cpp
+  steps/pieces.cpp
+  steps/problem.cpp
+  steps/spreading.cpp
+  steps/writer.cpp)
+target_link_libraries(tutti_step_lists PUBLIC tutti_collectives PRIVATE tutti_warnings)
+
+add_library(tutti_step_verifier STATIC steps/verifier/meaning.cpp steps/verifier/memory.cpp
+                                       steps/verifier/verifier.cpp)
+target_link_libraries(tutti_step_verifier PUBLIC tutti_collectives PRIVATE tutti_warnings)

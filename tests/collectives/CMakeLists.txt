@@ -9,3 +9,12 @@ add_test(NAME schedule_command_test
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/schedule_command_test.py)
 set_tests_properties(schedule_command_test PROPERTIES TIMEOUT 300 ENVIRONMENT
                                                       "TUTTI_COMMAND=$<TARGET_FILE:tutti>")
+
+add_library(tutti_step_cases STATIC step_cases.cpp)
+target_link_libraries(tutti_step_cases PUBLIC tutti_step_lists PRIVATE tutti_warnings)
+tutti_export_headers(tutti_step_cases tests/collectives)
+tutti_add_test(steps_test SOURCES steps_test.cpp step_executor_test.cpp step_verifier_test.cpp
+               LIBRARIES tutti_step_cases tutti_step_executor tutti_step_verifier)
+target_compile_options(steps_test PRIVATE -O0)
+# Every variation on every number of ranks, of which steps_test takes a share.
+add_custom_target(steps_proof COMMAND steps_test [exhaustive] USES_TERMINAL)
