@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hls/barrier/barrier_engine.hpp"
+#include "hls/exchange/exchange_engine.hpp"
 #include "hls/host/host_interface.hpp"
 #include "hls/multicast/multicast_engine.hpp"
 #include "hls/network/network.hpp"
@@ -18,11 +19,12 @@ template <int Bits, int Ports>
 struct Card : CardPins<Bits, Ports> {
   static_assert(Bits <= 512, "a command's arguments and a completion's result hold 64 bytes");
 
-  HostInterface<Bits, Ports, 5> host;
+  HostInterface<Bits, Ports, 7> host;
   Network<Bits, Ports> network;
   BarrierEngine<Bits> barrier;
   ReductionEngine<Bits> reduction;
   MulticastEngine<Bits> multicast;
+  ExchangeEngine<Bits> exchange;
   PutSplitter<Bits> put_splitter;
   PutSender<Bits> put_sender;
   PutReceiver<Bits> put_receiver;
@@ -33,6 +35,7 @@ struct Card : CardPins<Bits, Ports> {
     attach_barrier();
     attach_reduction();
     attach_multicast();
+    attach_exchange();
     attach_puts();
   }
 
@@ -51,6 +54,7 @@ struct Card : CardPins<Bits, Ports> {
   void attach_barrier() {
     connect(host.registers.settings[1], barrier.mailboxes.settings);
     connect(host.registers.settings[2], barrier.sequencer.settings);
+    connect(host.registers.settings[5], barrier.registrar.settings);
     connect(host.dispatcher.patterns, barrier.sequencer.patterns);
     connect(host.dispatcher.contributions, barrier.accumulator.contributions);
     connect(barrier.accumulator.fold_requests, reduction.fold.barrier_requests);
@@ -64,7 +68,7 @@ struct Card : CardPins<Bits, Ports> {
     connect(host.dispatcher.reductions, reduction.scheduler.orders);
     network.attach(Engine::kReduction, reduction.sender.network, reduction.children.packets[0]);
     host.attach(Reader::kReduction, reduction.sender.reads, reduction.host.packets[0]);
-    host.attach(Writer::kReduction, reduction.sender.host.heads);
+    host.attach(Writer::kReduction, reduction.sender.host);
     connect(reduction.children.stale, host.registers.incident(Counter::kStaleChildData));
     connect(reduction.host.stale, host.registers.incident(Counter::kStaleHostData));
   }
@@ -78,6 +82,31 @@ struct Card : CardPins<Bits, Ports> {
                 multicast.buffer.packets[Multicast::kFromHost]);
     host.attach(Writer::kMulticast, multicast.sender.host);
     connect(multicast.buffer.stale, host.registers.incident(Counter::kStaleParentData));
+  }
+
+  void attach_exchange() {
+    using Receiver = ExchangeReceiver<Bits>;
+    PhaseSwitch<Bits, Ports>& phases = network.phases;
+    connect(host.dispatcher.programs, exchange.scheduler.programs);
+    connect(host.dispatcher.landings, exchange.receiver.landings);
+    connect(host.dispatcher.accounts, exchange.ledger.accounts);
+    connect(barrier.accumulator.openings, exchange.ledger.openings);
+    network.attach(Engine::kExchange, exchange.sender.network,
+                   exchange.receiver.packets[Receiver::kFromRouter]);
+    host.attach(Reader::kProgram, exchange.scheduler.page_reads, exchange.scheduler.pages);
+    host.attach(Reader::kExchange, exchange.scheduler.reads, exchange.sender.frames);
+    host.attach(Writer::kExchange, exchange.receiver.host);
+    host.attach(Writer::kLedger, exchange.ledger.completions);
+    connect(host.write_feeder.receipts, exchange.ledger.written);
+    connect(exchange.receiver.stale, host.registers.incident(Counter::kStaleBlocks));
+    connect(exchange.receiver.misplaced, host.registers.incident(Counter::kMisplacedBlocks));
+
+    connect(host.registers.settings[6], phases.sequencer.settings);
+    connect(exchange.scheduler.runs, phases.sequencer.runs);
+    connect(exchange.sender.phases, phases.crossbar.from_host);
+    connect(phases.crossbar.outputs[phase_entry::kHostEnd],
+            exchange.receiver.packets[Receiver::kFromSwitch]);
+    connect(phases.sequencer.finished, exchange.ledger.phases_ended);
   }
 
   void attach_puts() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hls/barrier/barrier.hpp"
+#include "hls/exchange/exchange.hpp"
 #include "hls/host/dma.hpp"
 
 namespace tutti {
@@ -13,6 +14,8 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
   Stream<Contribution<Bits>> contributions;
   Stream<BarrierStep, 4> steps;
   Stream<Word<Bits>, 4> mail;
+  Stream<Header> greetings;
+  Port<Opening> openings;
   Port<FoldRequest<Bits>> fold_requests;
   Stream<Word<Bits>> fold_results;
   PacketOutlet<Bits> network;
@@ -26,8 +29,10 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
     } else if (folding_) {
       folding_ = fold_results.empty();
       if (!folding_) total_ = fold_results.read();
-    } else if (!steps.empty() && carry_out(steps.peek())) {
-      steps.read();
+    } else if (!steps.empty()) {
+      if (carry_out(steps.peek())) steps.read();
+    } else if (!greetings.empty() && !network.heads.full()) {
+      network.heads.write(greetings.read());
     }
   }
 
@@ -36,11 +41,8 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
     const Word<Bits>& value = values_.get(step.slot);
     switch (step.kind) {
       case StepKind::kSend: return emit(network, step.header, value);
-      case StepKind::kComplete: {
-        HostWrite write = completion(step.slot, step.header.sequence, Outcome::kDone);
-        write.words = step.header.words;
-        return emit(host, write, value);
-      }
+      case StepKind::kComplete: return complete(step, Outcome::kDone, value);
+      case StepKind::kOpen: return open(step, value);
       case StepKind::kKeep:
         values_.set(step.slot, total_);
         has_total_ = false;
@@ -54,6 +56,22 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
     if (out.heads.full() || out.words.full()) return false;
     out.heads.write(head);
     if (head.words != 0) out.words.write(value);
+    return true;
+  }
+
+  bool complete(const BarrierStep& step, Outcome outcome, const Word<Bits>& value) {
+    HostWrite write = completion(step.slot, step.header.sequence, outcome);
+    write.words = step.header.words;
+    return emit(host, write, value);
+  }
+
+  bool open(const BarrierStep& step, const Word<Bits>& ballot) {
+    static_assert(argument::kVeto == 0 && argument::kEcho == 1, "both are in the first lane");
+    if (step.header.words != 0 && static_cast<uint32_t>(ballot.lane[0]) != 0) {
+      return complete(step, Outcome::kVetoed, ballot);
+    }
+    if (openings.full()) return false;
+    openings.write({static_cast<uint32_t>(ballot.lane[0] >> 32U), step.slot});
     return true;
   }
 

@@ -15,6 +15,7 @@ namespace hls {
 // Runs of the group's pattern so far. The low bit picks the mailbox; the high bit tells a new
 // message from the one before it there.
 using RunCount = UInt<2>;
+constexpr uint32_t kRunBeforeFirst = 3;
 
 // One run of a pattern.
 struct Pattern {
@@ -25,6 +26,7 @@ struct Pattern {
   bool folds = false;
   bool spreads = false;
   bool settles = false;  // Sends nothing, and waits only for the previous run.
+  bool opens = false;    // Ends by opening an exchange, unless the value is a veto.
   bool has_value = false;
 };
 
@@ -34,11 +36,26 @@ struct Contribution {
   Slot slot;
 };
 
+// The peer on an edge of a group that is being joined.
+struct Acquaintance {
+  uint32_t peer = 0;
+  Slot slot;
+  EdgeNumber edge;
+};
+
+enum class News : uint8_t {
+  kMessage,
+  kAcquaintance,  // It stands for the message of the run before the first.
+  kReset,         // The group was opened or closed.
+  kJoin,
+};
+
 struct Arrival {
+  uint32_t peer = 0;
   Slot slot;
   EdgeNumber edge;
   RunCount run;
-  bool is_reset = false;  // No message: the group was opened or closed.
+  News news = News::kMessage;
 };
 
 constexpr uint32_t kMailboxes = kGroupSlots * 2 * kMaxEdges;
@@ -54,6 +71,7 @@ enum class StepKind : uint8_t {
   kTakeMail,  // or the next word from the mailboxes.
   kKeep,      // The operands' fold becomes the group's value.
   kComplete,  // With the group's value, if header.words is 1; header.sequence is the number.
+  kOpen,      // Likewise if the value is a veto; otherwise the group's exchange may begin.
 };
 
 struct BarrierStep {

@@ -4,6 +4,7 @@
 
 #include "hls/barrier/accumulator.hpp"
 #include "hls/barrier/mailboxes.hpp"
+#include "hls/barrier/registrar.hpp"
 #include "hls/barrier/sequencer.hpp"
 
 namespace tutti {
@@ -12,6 +13,7 @@ namespace hls {
 template <int Bits>
 struct BarrierEngine {
   Mailboxes<Bits> mailboxes;
+  Registrar registrar;
   Sequencer sequencer;
   Accumulator<Bits> accumulator;
 
@@ -20,6 +22,9 @@ struct BarrierEngine {
     connect(sequencer.requests, mailboxes.requests);
     connect(sequencer.steps, accumulator.steps);
     connect(mailboxes.mail, accumulator.mail);
+    connect(mailboxes.greetings, registrar.heard);
+    connect(registrar.acquaintances, mailboxes.acquaintances);
+    connect(registrar.greetings, accumulator.greetings);
   }
 };
 

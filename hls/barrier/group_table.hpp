@@ -16,6 +16,18 @@ struct Round {
 
 using RoundNumber = UInt<index_bits(kMaxRounds)>;
 
+constexpr uint32_t kTableBlockBytes = 4 * kMaxEdges;
+static_assert(kMaxRounds * reg::kRoundBytes == kTableBlockBytes &&
+                  reg::kEdges % kTableBlockBytes == 0 && reg::kRounds % kTableBlockBytes == 0,
+              "the tables' registers are told apart by their high address bits");
+
+inline bool names_edge(const Setting& setting) {
+  return setting.address / kTableBlockBytes == reg::kEdges / kTableBlockBytes;
+}
+inline uint32_t edge_named(const Setting& setting) {
+  return setting.address / 4 % kMaxEdges;
+}
+
 // Part of a kernel. What is looked up shows from the next cycle until the next look-up.
 class GroupTable {
  public:
@@ -24,13 +36,15 @@ class GroupTable {
   void look_up_peer(Slot slot, EdgeNumber edge) { peers_.read(slot * kMaxEdges + edge); }
   uint32_t peer() const { return peers_.data(); }
 
+  // These two not in the same cycle.
+  void set_peer(Slot slot, EdgeNumber edge, uint32_t peer) {
+    peers_.write(slot * kMaxEdges + edge, peer);
+  }
   void apply(const Setting& setting) {
     const uint32_t value = setting.value;
     if (setting.address == reg::kGroup) selected_ = group::kSlot.get(value);
-    if (setting.address / kBlockBytes == reg::kEdges / kBlockBytes) {
-      peers_.write(selected_ * kMaxEdges + setting.address / 4 % kMaxEdges, value);
-    }
-    if (setting.address / kBlockBytes != reg::kRounds / kBlockBytes) return;
+    if (names_edge(setting)) set_peer(selected_, edge_named(setting), value);
+    if (setting.address / kTableBlockBytes != reg::kRounds / kTableBlockBytes) return;
     const uint32_t part = setting.address % reg::kRoundBytes;
     if (part == reg::kRoundOrder) {
       rounds_.write(selected_ * kMaxRounds + setting.address / reg::kRoundBytes % kMaxRounds,
@@ -42,11 +56,6 @@ class GroupTable {
   }
 
  private:
-  static constexpr uint32_t kBlockBytes = 4 * kMaxEdges;
-  static_assert(kMaxRounds * reg::kRoundBytes == kBlockBytes && reg::kEdges % kBlockBytes == 0 &&
-                    reg::kRounds % kBlockBytes == 0,
-                "the tables' registers are told apart by their high address bits");
-
   Ram<Round, kGroupSlots * kMaxRounds> rounds_;
   Ram<uint32_t, kGroupSlots * kMaxEdges> peers_;
   Slot selected_;

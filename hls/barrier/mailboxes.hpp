@@ -13,6 +13,8 @@ struct Mailboxes : Kernel<Mailboxes<Bits>> {
   PacketInlet<Bits, 4> network;
   Port<Arrival> arrivals;
   Port<Incident> stale;
+  Port<Header> greetings;
+  Stream<Acquaintance> acquaintances;
   Stream<MailboxIndex> requests;
   Port<Word<Bits>> mail;
 
@@ -20,6 +22,9 @@ struct Mailboxes : Kernel<Mailboxes<Bits>> {
     if (!arrivals.full() && !stale.full()) {
       if (!settings.empty()) {
         apply(settings.read());
+      } else if (!acquaintances.empty()) {
+        const Acquaintance& met = acquaintances.read();
+        arrivals.write({met.peer, met.slot, met.edge, kRunBeforeFirst, News::kAcquaintance});
       } else if (!network.heads.empty()) {
         receive(network.heads.peek());
       }
@@ -41,14 +46,19 @@ struct Mailboxes : Kernel<Mailboxes<Bits>> {
   };
 
   void apply(const Setting& setting) {
-    const bool opens = setting.is_group(GroupAction::kOpen);
+    const bool opens = setting.opens_group();
     if (!opens && !setting.is_group(GroupAction::kClose)) return;
     const Slot slot = group::kSlot.get(setting.value);
     owners_.set(slot, {group::kGeneration.get(setting.value), opens});
-    arrivals.write({slot, {}, {}, true});
+    arrivals.write(
+        {0, slot, {}, {}, setting.is_group(GroupAction::kJoin) ? News::kJoin : News::kReset});
   }
 
   void receive(const Header& header) {
+    if (header.signal != Signal::kData && header.words == 0) {
+      if (!greetings.full()) greetings.write(network.heads.read());
+      return;
+    }
     const Owner& owner = owners_.get(header.slot);
     const bool wanted = owner.open && owner.generation == header.generation && header.words <= 1;
     if (header.words != 0) {
@@ -61,7 +71,7 @@ struct Mailboxes : Kernel<Mailboxes<Bits>> {
       return;
     }
     if (wanted) {
-      arrivals.write({header.slot, header.edge, header.sequence, false});
+      arrivals.write({0, header.slot, header.edge, header.sequence, News::kMessage});
     } else {
       stale.write({});
     }

@@ -30,8 +30,13 @@ struct Sequencer : Kernel<Sequencer> {
       case Step::kTake: take(); break;
       case Step::kComplete: complete(); break;
     }
-    if (starts || !arrivals.empty()) update_inbox(starts);
-    if (!settings.empty()) table_.apply(settings.read());
+    const bool meets = !arrivals.empty() && arrivals.peek().news == News::kAcquaintance;
+    if (starts || (!arrivals.empty() && (!meets || settings.empty()))) update_inbox(starts);
+    if (!settings.empty()) {
+      table_.apply(settings.read());
+    } else if (meets) {
+      table_.set_peer(arrivals.peek().slot, arrivals.peek().edge, arrivals.peek().peer);
+    }
   }
 
  private:
@@ -68,9 +73,11 @@ struct Sequencer : Kernel<Sequencer> {
     Inbox inbox = inboxes_.get(slot);
     if (starts) {
       ++inbox.started;
-    } else if (arrival.is_reset) {
+    } else if (arrival.news == News::kReset || arrival.news == News::kJoin) {
       inbox = {};
+      if (arrival.news == News::kJoin) inbox.marks[kRunBeforeFirst % 2] = ~0U;
       waiting_ &= ~bit_at(slot);
+      closed_ |= slot == run_.pattern.slot;
     } else {
       for (uint32_t box = 0; box < 2; ++box) {
         const uint32_t mark = uint32_t{arrival.run % 2 == box} << arrival.edge;
@@ -85,6 +92,7 @@ struct Sequencer : Kernel<Sequencer> {
 
   void start(const Pattern& pattern) {
     run_ = {pattern, 0, false};
+    closed_ = false;
     table_.look_up_round(pattern.slot, 0);
     step_ = Step::kCheckCredit;
   }
@@ -100,6 +108,7 @@ struct Sequencer : Kernel<Sequencer> {
     const Slot slot = turn_.chosen();
     run_ = runs_.get(slot);
     run_.pattern.slot = slot;
+    closed_ = !waiting_.bit(slot);
     waiting_ &= ~bit_at(slot);
     has_news_ &= ~bit_at(slot);
     table_.look_up_round(slot, run_.round);
@@ -108,13 +117,13 @@ struct Sequencer : Kernel<Sequencer> {
 
   void suspend() {
     runs_.set(run_.pattern.slot, run_);
-    waiting_ |= bit_at(run_.pattern.slot);
+    if (!closed_) waiting_ |= bit_at(run_.pattern.slot);
     step_ = Step::kIdle;
   }
 
   void check_credit() {
     edges_ = table_.round().send;
-    if ((edges_ & ~inbox().arrived(run_count() - 1)) != 0) return suspend();
+    if (closed_ || (edges_ & ~inbox().arrived(run_count() - 1)) != 0) return suspend();
     if (run_.pattern.settles) return end_round();
     run_.has_sent = true;
     step_ = edges_ != 0 ? Step::kFindPeer : Step::kCheckMail;
@@ -151,7 +160,7 @@ struct Sequencer : Kernel<Sequencer> {
     edges_ = pattern.spreads ? round.wait & source : round.wait;
     before_own_ = static_cast<uint32_t>(low_mask(round.own_position));
     owes_own_ = pattern.folds && !round.drops_own;
-    if ((edges_ & ~inbox().arrived(run_count())) != 0) return suspend();
+    if (closed_ || (edges_ & ~inbox().arrived(run_count())) != 0) return suspend();
     if ((pattern.folds || pattern.spreads) && edges_ != 0) {
       step_ = Step::kTake;
     } else {
@@ -185,7 +194,7 @@ struct Sequencer : Kernel<Sequencer> {
 
   void complete() {
     if (steps.full()) return;
-    steps.write(step_of(StepKind::kComplete));
+    steps.write(step_of(run_.pattern.opens ? StepKind::kOpen : StepKind::kComplete));
     step_ = Step::kIdle;
   }
 
@@ -201,6 +210,7 @@ struct Sequencer : Kernel<Sequencer> {
   uint32_t edges_ = 0;  // Yet to send on, or to take from.
   uint32_t before_own_ = 0;
   bool owes_own_ = false;
+  bool closed_ = false;  // Under the run, as when a group fails to form. The run then stops.
 };
 
 }  // namespace hls

@@ -23,6 +23,7 @@ struct Setting {
   bool is_group(GroupAction action) const {
     return address == reg::kGroup && group::kAction.get(value) == static_cast<uint32_t>(action);
   }
+  bool opens_group() const { return is_group(GroupAction::kOpen) || is_group(GroupAction::kJoin); }
 };
 
 // One more for a Counter. The register file takes one in every cycle, so the port is never full.

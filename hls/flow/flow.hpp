@@ -44,7 +44,13 @@ inline Window window_of(uint32_t argument) {
   return {window::kBase.get(argument), (1U << window::kSizeLog.get(argument)) - 1};
 }
 
+// A reduce-scatter's vector has five stretches. The card folds and passes on the even ones. Of the
+// odd ones, it keeps the result of one, and the other starts here.
+constexpr uint32_t kStretchEnds = 4;
+using Stretch = UInt<index_bits(kStretchEnds + 1)>;
+
 struct Flow {
+  uint32_t stretch_ends[kStretchEnds] = {};
   uint32_t peers[kPeerEdges] = {};
   uint32_t words = 0;
   uint32_t source = 0;
@@ -60,6 +66,9 @@ struct Flow {
   Arithmetic arithmetic;
   bool turns_here = false;  // The parent is this card's other engine.
   bool completes = false;   // This engine is the one that tells the host.
+  bool scatters = false;
+  bool keeps_first = false;  // Of the odd stretches.
+  bool exclusive = false;    // The host gets the child's words, not their fold.
 
   bool is_staged() const { return ring_mask >> 31U == 0; }
 };
@@ -96,6 +105,7 @@ struct FoldPass {
   bool first = false;
   bool last = false;
   bool childless = false;  // The host's words pass through, and these are ignored.
+  bool hostless = false;   // These pass through.
 };
 
 // Words to read from a buffer.

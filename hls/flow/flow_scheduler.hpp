@@ -24,9 +24,11 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     switch (step_) {
       case Step::kIdle: choose(); break;
       case Step::kLoad: load(); break;
+      case Step::kLocate: locate(); break;
       case Step::kMeasure: measure(); break;
       case Step::kNarrow: narrow(); break;
       case Step::kDecide: decide(); break;
+      case Step::kShow: show_child(); break;
       case Step::kMove: move(); break;
       case Step::kReport: report(); break;
       case Step::kRead: read(); break;
@@ -39,9 +41,11 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
   enum class Step : uint8_t {
     kIdle,
     kLoad,
+    kLocate,
     kMeasure,
     kNarrow,
     kDecide,
+    kShow,
     kMove,
     kReport,
     kRead,
@@ -54,6 +58,10 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     uint32_t moved = 0;
     uint32_t requested = 0;  // From the host.
     uint32_t granted = 0;
+    // What peers have sent and been sent lags behind by the stretches that were not for them.
+    uint32_t taken = 0;
+    uint32_t sent = 0;
+    Stretch stretch;
     decltype(FlowLimits::offers) offers;
   };
 
@@ -95,20 +103,46 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     progress_ = is_new ? Progress{} : saved_.get(slot());
     owes_offers_ = is_new;
     end_ = smaller<uint32_t>(flow().words, table_.limits(slot()).ready_frames * kFrameWords);
+    sources_ = flow().sources;
+    sinks_ = flow().sinks;
+    stretch_left_ = kFrameWords;
+    step_ = kGathers && flow().scatters ? Step::kLocate : Step::kMeasure;
+  }
+
+  void locate() {
+    if (!kGathers) return;
+    const Stretch stretch = progress_.stretch;
+    const uint32_t stretch_end = flow().stretch_ends[stretch % kStretchEnds];
+    if (stretch != kStretchEnds && stretch_end == progress_.moved) {
+      ++progress_.stretch;
+      return;
+    }
+    if (stretch != kStretchEnds) stretch_left_ = at_most_a_frame(stretch_end - progress_.moved);
+    const bool keeps = stretch.bit(1) != flow().keeps_first;
+    if (stretch.bit(0) && keeps) sinks_ = 1U << kHostEdge;
+    if (stretch.bit(0) && !keeps) sources_ = 1U << kHostEdge;
     step_ = Step::kMeasure;
   }
+
+  // Where the flow stands on an edge.
+  uint32_t position_on(uint32_t edge) const {
+    if (!kGathers || edge == kHostEdge) return progress_.moved;
+    return edge == kParentEdge ? progress_.sent : progress_.taken;
+  }
+  uint32_t taken() const { return position_on(kGathers ? 1 : kParentEdge); }
 
   // The piece is the least that any edge allows. It stops at a frame boundary, so that pieces grow
   // back to whole frames after a small window has cut one.
   void measure() {
     const FlowLimits& limits = table_.limits(slot());
-    const EdgeMask limiting = flow().sources | (flow().sinks & kPeers);
+    const EdgeMask limiting = sources_ | (sinks_ & kPeers);
     for (uint32_t edge = 0; edge < kFlowEdges; ++edge) {
-      const NearPosition ahead = limits.edges[edge] - progress_.moved;
+      const NearPosition ahead = limits.edges[edge] - position_on(edge);
       allowed_[edge] = limiting.bit(edge) ? at_most_a_frame(ahead) : FrameWords{kFrameWords};
     }
     allowed_[kFlowEdges] = at_most_a_frame(end_ - progress_.moved);
-    allowed_[kFlowEdges + 1] = kFrameWords - progress_.moved % kFrameWords;
+    allowed_[kFlowEdges + 1] =
+        smaller<uint32_t>(kFrameWords - progress_.moved % kFrameWords, stretch_left_);
     unread_ =
         flow().sources.bit(kHostEdge) ? at_most_a_frame(end_ - progress_.requested) : FrameWords{};
     owes_grants_ = limits.offers != progress_.offers;
@@ -130,10 +164,11 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
 
   void decide() {
     piece_ = smaller<uint32_t>(least_[0], least_[1]);
-    edges_ = (kGathers ? flow().sources : flow().sinks) & kPeers;
+    edges_ = (kGathers ? sources_ : sinks_) & kPeers;
     first_pass_ = true;
     ends_ = progress_.moved + piece_ == flow().words;
-    step_ = least_[0] != 0 && least_[1] != 0 ? Step::kMove : Step::kRead;
+    const Step first = kGathers && flow().exclusive ? Step::kShow : Step::kMove;
+    step_ = least_[0] != 0 && least_[1] != 0 ? first : Step::kRead;
   }
 
   FlowAction action_on(FlowEdge edge, ActionKind kind) const {
@@ -147,25 +182,42 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     return action;
   }
 
+  FlowAction move_on(FlowEdge edge) const {
+    FlowAction action = action_on(edge, ActionKind::kMove);
+    action.header.position = position_on(kParentEdge);
+    action.header.words = piece_;
+    action.header.tail_bytes = ends_ ? flow().tail_bytes : TailBytes{Word<Bits>::kBytes};
+    action.host_offset = flow().destination + (progress_.moved & flow().ring_mask);
+    return action;
+  }
+
+  // The host's words of the piece are on the card by now, so this may overwrite them.
+  void show_child() {
+    if (!kGathers || actions.full() || spans[0].full()) return;
+    spans[0].write(
+        {flow().window, taken(), 1, piece_, {flow().arithmetic, true, true, false, true}});
+    FlowAction action = move_on(kParentEdge);
+    action.to_host = true;
+    actions.write(action);
+    step_ = Step::kMove;
+  }
+
   // One pass over the piece for each child, or a single one if there is none.
   void move() {
     if (actions.full() || spans[0].full() || spans[kBuffers - 1].full()) return;
     const FlowEdge child = edges_ != 0 ? lowest_bit(edges_) : kParentEdge;
     const EdgeMask others = edges_ & (edges_ - 1);
-    const FoldPass pass{flow().arithmetic, first_pass_, others == 0, edges_ == 0};
+    const FoldPass pass{flow().arithmetic, first_pass_, others == 0, edges_ == 0, false};
     spans[0].write(
-        {flow().window, progress_.moved, kGathers ? child : FlowEdge{kParentEdge}, piece_, pass});
+        {flow().window, taken(), kGathers ? child : FlowEdge{kParentEdge}, piece_, pass});
     if (kGathers && pass.first) {
       spans[kBuffers - 1].write({flow().host_window, progress_.moved, kHostEdge, piece_, pass});
     }
     if (!kGathers || pass.last) {
-      FlowAction action = action_on(kGathers ? FlowEdge{kParentEdge} : child, ActionKind::kMove);
-      action.header.words = piece_;
-      action.header.tail_bytes = ends_ ? flow().tail_bytes : TailBytes{Word<Bits>::kBytes};
-      action.host_offset = flow().destination + (progress_.moved & flow().ring_mask);
-      action.to_network = kGathers || !pass.childless;
+      FlowAction action = move_on(kGathers ? FlowEdge{kParentEdge} : child);
+      action.to_network = kGathers ? sinks_.bit(kParentEdge) : !pass.childless;
       // Last, because the children have further to go.
-      action.to_host = pass.last && flow().sinks.bit(kHostEdge);
+      action.to_host = pass.last && sinks_.bit(kHostEdge);
       actions.write(action);
     }
     edges_ = others;
@@ -175,6 +227,8 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
 
   void end_piece() {
     progress_.moved += piece_;
+    if ((sources_ & kPeers) != 0) progress_.taken += piece_;
+    if (sinks_.bit(kParentEdge)) progress_.sent += piece_;
     const bool shows_progress = flow().is_staged() && progress_.moved % kProgressWords == 0;
     if (flow().completes && (ends_ || shows_progress)) {
       step_ = Step::kReport;
@@ -219,10 +273,10 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
   // Grants go out a quarter of a window at a time, to spare the link.
   void plan_signals() {
     const uint32_t mask = flow().window.mask;
-    const NearPosition lent = progress_.granted - progress_.moved;
+    const NearPosition lent = progress_.granted - taken();
     const bool has_room = lent <= (mask ^ (mask >> 2U)) && progress_.granted < flow().words;
     const bool grants = has_room || owes_grants_;
-    if (grants) progress_.granted = progress_.moved + mask + 1;
+    if (grants) progress_.granted = taken() + mask + 1;
     edges_ =
         ((grants ? uint32_t{flow().sources} : 0) | (owes_offers_ ? uint32_t{flow().sinks} : 0)) &
         kPeers;
@@ -253,6 +307,9 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
   Step step_ = Step::kIdle;
   Progress progress_;
   uint32_t end_ = 0;  // Of what the host has made ready.
+  EdgeMask sources_;  // These three are of the current stretch.
+  EdgeMask sinks_;
+  FrameWords stretch_left_;
   FrameWords allowed_[kFlowEdges + 2];
   FrameWords least_[2];
   FrameWords piece_;

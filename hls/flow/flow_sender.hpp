@@ -8,27 +8,12 @@
 namespace tutti {
 namespace hls {
 
-// Where an engine's results go in host memory. The reduction engine writes none, only reports.
-template <int Bits, bool WritesData>
-struct HostOutlet : Outlet<HostWrite, Bits> {
-  bool full() const { return this->heads.full() || this->words.full(); }
-  void write(const Word<Bits>& word) { this->words.write(word); }
-};
-
 template <int Bits>
-struct HostOutlet<Bits, false> {
-  Port<HostWrite> heads;
-
-  bool full() const { return false; }
-  void write(const Word<Bits>& /*word*/) {}
-};
-
-template <int Bits, bool WritesData>
-struct FlowSender : Kernel<FlowSender<Bits, WritesData>> {
+struct FlowSender : Kernel<FlowSender<Bits>> {
   Stream<FlowAction, 4> actions;
   Stream<Operand<Bits>> operands;
   PacketOutlet<Bits> network;
-  HostOutlet<Bits, WritesData> host;
+  Outlet<HostWrite, Bits> host;
   Port<HostRead> reads;
 
   void tick() {
@@ -43,13 +28,14 @@ struct FlowSender : Kernel<FlowSender<Bits, WritesData>> {
  private:
   // Returns whether the move has ended.
   bool move_word() {
-    if (operands.empty() || (to_network_ && network.words.full()) || (to_host_ && host.full())) {
+    if (operands.empty() || (to_network_ && network.words.full()) ||
+        (to_host_ && (host.heads.full() || host.words.full()))) {
       return false;
     }
     const Word<Bits>& word = operands.read().word;
     const bool ends = words_left_ == 1;
     if (to_network_) network.words.write(word);
-    if (to_host_) host.write(word);
+    if (to_host_) host.words.write(word);
     if (to_host_ && ends) host.heads.write(write_);
     --words_left_;
     return ends;
@@ -76,7 +62,7 @@ struct FlowSender : Kernel<FlowSender<Bits, WritesData>> {
     }
     words_left_ = header.words;
     to_network_ = action.to_network;
-    to_host_ = WritesData && action.to_host;
+    to_host_ = action.to_host;
     write_.offset = action.host_offset;
     write_.words = header.words;
     write_.tail_bytes = header.tail_bytes;

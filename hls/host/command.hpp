@@ -14,6 +14,11 @@ struct Command {
     return doorbell::kOpcode.get(doorbell) == static_cast<uint32_t>(opcode);
   }
   bool is_put() const { return is(Opcode::kPut) || is(Opcode::kSmallPut); }
+  bool is_line() const {
+    return is(Opcode::kScan) || is(Opcode::kExscan) || is(Opcode::kReduceScatter);
+  }
+  bool is_root() const { return doorbell::kIsRoot.get(doorbell) != 0; }
+  Slot slot() const { return doorbell::kSlot.get(doorbell); }
 
   template <int Bits>
   Word<Bits> payload() const {

@@ -41,7 +41,7 @@ struct CommandQueues : Kernel<CommandQueues> {
   void apply(const Setting& setting) {
     Group fresh;
     fresh.generation = group::kGeneration.get(setting.value);
-    fresh.open = setting.is_group(GroupAction::kOpen);
+    fresh.open = setting.opens_group();
     if (fresh.open || setting.is_group(GroupAction::kClose)) {
       groups_.set(group::kSlot.get(setting.value), fresh);
     }
@@ -59,7 +59,7 @@ struct CommandQueues : Kernel<CommandQueues> {
   }
 
   void admit(const Command& command, bool was_fetched) {
-    const Slot slot = doorbell::kSlot.get(command.doorbell);
+    const Slot slot = command.slot();
     Group group = groups_.get(slot);
     const bool joins_queue = !was_fetched && !command.is_put() && !command.is(Opcode::kAdvance);
     if (joins_queue && group.busy) {

@@ -2,10 +2,8 @@
 // card cannot run gets an error completion and changes nothing else.
 #pragma once
 
-#include "hls/barrier/barrier.hpp"
-#include "hls/flow/flow.hpp"
-#include "hls/host/command.hpp"
 #include "hls/host/dma.hpp"
+#include "hls/host/orders.hpp"
 #include "hls/put/put.hpp"
 
 namespace tutti {
@@ -18,6 +16,9 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
   Port<Contribution<Bits>> contributions;
   Port<FlowOrder> reductions;
   Port<FlowOrder> multicasts;
+  Port<Program> programs;
+  Port<BlockLanding> landings;
+  Port<Account> accounts;
   Port<Put> put_reads;
   Port<PutOrder<Bits>> puts;
   Port<Slot> started;
@@ -26,7 +27,8 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
   void tick() {
     // Puts are left out: their engine can wait for host reads, which can wait for this kernel.
     if (issued.empty() || patterns.full() || contributions.full() || reductions.full() ||
-        multicasts.full() || started.full() || refusals.full()) {
+        multicasts.full() || programs.full() || landings.full() || accounts.full() ||
+        started.full() || refusals.full()) {
       return;
     }
     const Issue& issue = issued.read();
@@ -46,16 +48,13 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
  private:
   static constexpr uint32_t kWordBytes = Word<Bits>::kBytes;
 
-  static bool is_root(const Command& command) {
-    return doorbell::kIsRoot.get(command.doorbell) != 0;
-  }
   static bool is_count(uint32_t count, uint32_t most) { return count != 0 && count <= most; }
   static bool is_small(const Command& command) {
     return command.is(Opcode::kBarrier) || command.is(Opcode::kSmallAllreduce) ||
            command.is(Opcode::kSmallBroadcast) || command.is(Opcode::kSettle);
   }
   static bool folds(const Command& command) {
-    return command.is(Opcode::kReduce) || command.is(Opcode::kAllreduce);
+    return command.is(Opcode::kReduce) || command.is(Opcode::kAllreduce) || command.is_line();
   }
 
   // Whether windows of this size, one for each sender, can lie in a buffer without overlapping.
@@ -64,112 +63,59 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
     return window::kSizeLog.get(windows) <= index_bits(kBufferWords) - sharing_log;
   }
 
+  static bool is_exchange_well_formed(const Command& command) {
+    const uint32_t rule = doorbell::kPhaseRule.get(command.doorbell);
+    const uint32_t range = command.arguments[argument::kPhases];
+    const bool has_phases = rule <= static_cast<uint32_t>(PhaseRule::kAllPorts) &&
+                            phases::kFirst.get(range) <= phases::kEnd.get(range) &&
+                            phases::kEnd.get(range) <= kMaxPhases;
+    return (rule == static_cast<uint32_t>(PhaseRule::kUnscheduled) || has_phases) &&
+           command.arguments[argument::kSteps] <= kMaxSteps &&
+           command.arguments[argument::kArrivals] <= kMaxSteps;
+  }
+
   static bool is_well_formed(const Command& command) {
-    const bool knows_fold = doorbell::kType.get(command.doorbell) < kElementTypes &&
-                            doorbell::kOperation.get(command.doorbell) < kOperations;
+    const bool knows_fold =
+        can_fold(static_cast<ElementType>(doorbell::kType.get(command.doorbell)),
+                 static_cast<Operation>(doorbell::kOperation.get(command.doorbell)));
     if (is_small(command)) return knows_fold || !command.is(Opcode::kSmallAllreduce);
+    if (command.is(Opcode::kExchange)) return is_exchange_well_formed(command);
     const uint32_t shape = command.arguments[argument::kLayout];
     const uint32_t ring_log = layout::kRingLog.get(shape);
     const uint32_t windows = command.arguments[argument::kFoldWindows];
-    const bool can_fold = knows_fold && fits(windows, layout::kChildCount.get(shape)) &&
+    const bool may_fold = knows_fold && fits(windows, layout::kChildCount.get(shape)) &&
                           fits(windows >> window::kBits);
-    return (folds(command) ? can_fold : command.is(Opcode::kBroadcast)) &&
+    return (folds(command) ? may_fold : command.is(Opcode::kBroadcast)) &&
            fits(command.arguments[argument::kMulticastWindow]) &&
            is_count(command.arguments[argument::kWords], kMaxStreamWords) &&
            is_count(layout::kTailBytes.get(shape), kWordBytes) &&
-           layout::kChildCount.get(shape) <= kMaxChildren &&
+           layout::kChildCount.get(shape) <= (command.is_line() ? 1 : kMaxChildren) &&
            (ring_log == 0 || ring_log >= index_bits(2 * kProgressWords));
-  }
-
-  // Unknown values are refused, or belong to a command that does not fold.
-  static Arithmetic arithmetic_of(const Command& command) {
-    return {static_cast<ElementType>(doorbell::kType.get(command.doorbell) &
-                                     low_mask(index_bits(kElementTypes))),
-            static_cast<Operation>(doorbell::kOperation.get(command.doorbell) &
-                                   low_mask(index_bits(kOperations)))};
   }
 
   void start_collective(const Issue& issue) {
     const Command& command = issue.command;
-    const Slot slot = doorbell::kSlot.get(command.doorbell);
-    started.write(slot);
+    started.write(command.slot());
     if (!issue.open || !is_well_formed(command)) {
-      refusals.write(completion(slot, issue.number,
+      refusals.write(completion(command.slot(), issue.number,
                                 issue.open ? Outcome::kBadCommand : Outcome::kClosedGroup));
-    } else if (is_small(command)) {
+    } else if (is_small(command) || command.is(Opcode::kExchange)) {
       patterns.write(pattern_of(issue));
-      contributions.write({command.payload<Bits>(), slot});
+      contributions.write({command.payload<Bits>(), command.slot()});
+      if (command.is(Opcode::kExchange)) start_exchange(issue);
     } else {
       const FlowOrder order = stream_order(issue);
       if (folds(command)) reductions.write(reduction_of(order, command));
-      if (!command.is(Opcode::kReduce) || is_root(command)) {
+      if (command.is(Opcode::kReduce) ? command.is_root() : !command.is_line()) {
         multicasts.write(multicast_of(order, command));
       }
     }
   }
 
-  static Pattern pattern_of(const Issue& issue) {
-    const Command& command = issue.command;
-    Pattern pattern;
-    pattern.slot = doorbell::kSlot.get(command.doorbell);
-    pattern.number = issue.number;
-    pattern.folds = command.is(Opcode::kSmallAllreduce);
-    pattern.spreads = command.is(Opcode::kSmallBroadcast);
-    pattern.settles = command.is(Opcode::kSettle);
-    pattern.has_value = pattern.folds || (pattern.spreads && is_root(command));
-    pattern.arithmetic = arithmetic_of(command);
-    pattern.source_edge = doorbell::kSourceEdge.get(command.doorbell);
-    return pattern;
-  }
-
-  // What the two engines' flows have in common.
-  static FlowOrder stream_order(const Issue& issue) {
-    const uint32_t(&arguments)[kArgumentCount] = issue.command.arguments;
-    const uint32_t ring_log = layout::kRingLog.get(arguments[argument::kLayout]);
-    FlowOrder order;
-    order.slot = doorbell::kSlot.get(issue.command.doorbell);
-    order.ready_frames = smaller(arguments[argument::kReadyFrames], kMaxStreamWords / kFrameWords);
-    Flow& flow = order.flow;
-    flow.number = issue.number;
-    flow.generation = issue.generation;
-    flow.words = arguments[argument::kWords];
-    flow.source = arguments[argument::kSource];
-    flow.destination = arguments[argument::kDestination];
-    flow.ring_mask = ring_log == 0 ? ~0U : (1U << ring_log) - 1;
-    flow.tail_bytes = layout::kTailBytes.get(arguments[argument::kLayout]);
-    flow.arithmetic = arithmetic_of(issue.command);
-    flow.turns_here = is_root(issue.command);
-    for (uint32_t edge = 0; edge < kPeerEdges; ++edge) {
-      flow.peers[edge] = arguments[argument::kParent + edge];
-    }
-    return order;
-  }
-
-  static EdgeMask children_of(const Command& command) {
-    return ((1U << layout::kChildCount.get(command.arguments[argument::kLayout])) - 1) << 1U;
-  }
-
-  static FlowOrder reduction_of(FlowOrder order, const Command& command) {
-    const uint32_t windows = command.arguments[argument::kFoldWindows];
-    Flow& flow = order.flow;
-    flow.window = window_of(windows);
-    flow.host_window = window_of(windows >> window::kBits);
-    flow.sources = children_of(command) | 1U << kHostEdge;
-    flow.sinks = 1U << kParentEdge;
-    flow.completes = command.is(Opcode::kReduce) && !is_root(command);
-    return order;
-  }
-
-  static FlowOrder multicast_of(FlowOrder order, const Command& command) {
-    const bool from_host = command.is(Opcode::kBroadcast) && is_root(command);
-    Flow& flow = order.flow;
-    flow.window = window_of(command.arguments[argument::kMulticastWindow]);
-    flow.host_window = flow.window;
-    flow.sources = 1U << (from_host ? kHostEdge : kParentEdge);
-    flow.sinks = command.is(Opcode::kReduce) ? EdgeMask{} : children_of(command);
-    if (!from_host) flow.sinks |= 1U << kHostEdge;
-    flow.completes = true;
-    return order;
+  void start_exchange(const Issue& issue) {
+    programs.write(program_of(issue));
+    landings.write(landing_of(issue));
+    accounts.write(account_of(issue));
   }
 
   void start_put(const Command& command) {

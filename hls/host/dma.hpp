@@ -14,6 +14,13 @@ struct HostRead {
   uint32_t offset = 0;
 };
 
+// Says that a write which ends a block of an exchange is in host memory.
+struct Receipt {
+  Slot slot;
+  bool wanted = false;
+  bool relayed = false;
+};
+
 // Data, or a completion with a result of one word or none. It is sent no earlier than its last
 // word, so the writer never waits for the network, which may be waiting for the writer.
 struct HostWrite {
@@ -23,6 +30,7 @@ struct HostWrite {
   Outcome outcome = Outcome::kPending;  // kPending for data.
   FrameWords words;
   TailBytes tail_bytes;
+  Receipt receipt;
 };
 
 inline HostWrite completion(uint32_t queue, Number number, Outcome outcome) {

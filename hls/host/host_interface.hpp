@@ -39,6 +39,7 @@ struct HostInterface {
 
     connect(read_planner.planned, read_collector.planned);
     connect(write_planner.planned, write_feeder.planned);
+    connect(write_feeder.fed_out, write_feeder.fed_in);
     connect(read_collector.failures, registers.incident(Counter::kFailedReads));
     connect(write_feeder.failures, registers.incident(Counter::kFailedWrites));
     connect(registers.first_fault, write_planner.first_fault);

@@ -8,8 +8,8 @@
 namespace tutti {
 namespace hls {
 
-enum class Reader : uint8_t { kFetcher, kReduction, kMulticast, kPut };
-constexpr int kReaders = 4;
+enum class Reader : uint8_t { kFetcher, kReduction, kMulticast, kPut, kProgram, kExchange };
+constexpr int kReaders = 6;
 
 struct PlannedRead {
   Header header;

@@ -1,11 +1,16 @@
 // Feeds the AXI write channel with the beats of planned bursts, a beat a cycle, and watches the
-// responses.
+// responses. Only a response shows that a later read will see the data, so receipts follow them.
 #pragma once
 
 #include "hls/host/write_planner.hpp"
 
 namespace tutti {
 namespace hls {
+
+struct FedBurst {
+  Receipt receipt;
+  bool refused = false;
+};
 
 template <int Bits>
 struct WriteFeeder : Kernel<WriteFeeder<Bits>> {
@@ -15,18 +20,26 @@ struct WriteFeeder : Kernel<WriteFeeder<Bits>> {
   Port<WriteBeat<Bits>> beats;
   Stream<WriteResponse> responses;
   Port<Incident> failures;
+  Port<Receipt> receipts;
+  // Joined to each other: the bursts that have been fed and not answered.
+  Port<FedBurst> fed_out;
+  Stream<FedBurst, 64> fed_in;
 
   void tick() {
-    if (failures.full()) return;
-    bool failed = !responses.empty() && responses.read().response != AxiResponse::kOkay;
-    if (!planned.empty() && !beats.full()) failed |= feed(planned.peek());
-    if (failed) failures.write({});
+    if (!fed_in.empty() && !failures.full() && !receipts.full()) answer(fed_in.peek());
+    if (!planned.empty() && !beats.full() && !fed_out.full()) feed(planned.peek());
   }
 
  private:
-  // Returns whether a refused burst ended.
-  bool feed(const PlannedWrite& burst) {
-    if (!burst.is_status && words[burst.writer].empty()) return false;
+  void answer(const FedBurst& burst) {
+    if (!burst.refused && responses.empty()) return;
+    if (burst.refused || responses.read().response != AxiResponse::kOkay) failures.write({});
+    if (burst.receipt.wanted) receipts.write(burst.receipt);
+    fed_in.read();
+  }
+
+  void feed(const PlannedWrite& burst) {
+    if (!burst.is_status && words[burst.writer].empty()) return;
     WriteBeat<Bits> beat;
     if (burst.is_status) {
       beat.data.lane[0] = burst.cycles;
@@ -38,8 +51,9 @@ struct WriteFeeder : Kernel<WriteFeeder<Bits>> {
     beat.strobe = beat.last ? low_mask(burst.tail_bytes) : ~uint64_t{0};
     if (!burst.refused) beats.write(beat);
     count_ = beat.last ? 1 : count_ + 1;
-    if (beat.last) planned.read();
-    return beat.last && burst.refused;
+    if (!beat.last) return;
+    fed_out.write({burst.receipt, burst.refused});
+    planned.read();
   }
 
   FrameWords count_ = 1;  // Of the next beat in its burst.

@@ -8,17 +8,19 @@
 namespace tutti {
 namespace hls {
 
-// Those before kReduction write data or results; the others only complete.
+// Those before kPutSender write data or results; the others only complete.
 enum class Writer : uint8_t {
   kBarrier,
   kMulticast,
   kPutReceiver,
+  kExchange,
   kReduction,
   kPutSender,
+  kLedger,
   kDispatcher
 };
-constexpr int kDataWriters = 3;
-constexpr int kWriters = 6;
+constexpr int kDataWriters = 5;
+constexpr int kWriters = 8;
 
 // The beats of one burst.
 struct PlannedWrite {
@@ -27,6 +29,7 @@ struct PlannedWrite {
   UInt<index_bits(kDataWriters)> writer;
   FrameWords words;
   TailBytes tail_bytes;
+  Receipt receipt;
   bool is_status = false;
   bool refused = false;  // Outside the job's memory: no address was sent.
 };
@@ -96,6 +99,8 @@ struct WritePlanner : Kernel<WritePlanner<Bits>> {
     burst.words = cutter_.burst_words();
     burst.refused = !cutter_.in_bounds();
     burst.is_status = at_status();
+    burst.receipt = write_.receipt;
+    burst.receipt.wanted &= cutter_.is_last();
     const uint32_t data_tail =
         !completes() && cutter_.is_last() ? uint32_t{write_.tail_bytes} : kWordBytes;
     burst.tail_bytes = at_status() ? kStatusBytes : data_tail;

@@ -37,6 +37,11 @@ enum class Opcode : uint8_t {
   // A group's last command, on this card alone. A small broadcast ends before the other members'
   // messages have all come; this waits for them, so that none can reach the slot's next owner.
   kSettle,
+  kExchange,  // See exchange.hpp.
+  // These stream along a line of cards, each the child of the next, and write results as they pass.
+  kScan,
+  kExscan,
+  kReduceScatter,  // The line is a ring.
 };
 
 constexpr uint32_t kArgumentCount = 16;
@@ -69,6 +74,10 @@ constexpr uint32_t kMulticastWindow = 6;
 // itself as its parent, with edge 0.
 constexpr uint32_t kParent = 7;
 constexpr uint32_t kChildren = 8;
+// kReduceScatter: where two stretches of the vector begin and end, in rising order. One is folded
+// into this card's block, and the other starts here, being its child's. The card writes word n of
+// the vector to kDestination + n.
+constexpr uint32_t kStretches = 12;
 // Both puts. A kSmallPut's payload is the arguments before it, up to one word.
 constexpr uint32_t kRemoteOffset = 15;
 }  // namespace argument
@@ -79,11 +88,12 @@ constexpr Field kTailBytes{3, 7};  // Bytes in the last word, from 1 to a whole 
 // 0: source and destination are as long as the message. Otherwise each is a ring of 2^n words, at
 // least 2 * kProgressWords. They may be the same memory.
 constexpr Field kRingLog{10, 5};
+constexpr Field kOwnStretchFirst{15, 1};
 }  // namespace layout
 
 // The part of a buffer that a command receives into: 2^kSizeLog words from kBase, and for the
 // children one such window each, end to end. The host keeps the windows of running commands apart.
-// Any size that fits works; line rate between neighbours takes 512 words. Reductions use the
+// Any size that fits works; line rate between neighbours takes 512 words. Whatever folds uses the
 // children's and the host's buffer. Broadcasts, allreduces and the root of a reduce use the
 // multicast buffer.
 namespace window {
@@ -118,6 +128,7 @@ enum class Outcome : uint8_t {
   kClosedGroup,
   kQueueFull,  // More than kQueueDepth puts.
   kFault,      // See reg::kFaults.
+  kVetoed,     // An exchange that a member cannot run as it stands.
 };
 
 namespace status {

@@ -20,6 +20,9 @@ constexpr uint32_t kFrameWords = 32;
 // Each of the three buffers that windows are cut from.
 constexpr uint32_t kBufferWords = 2048;
 constexpr uint32_t kMaxStreamWords = 1U << 30U;
+// Of an exchange's program, and of the switch's table.
+constexpr uint32_t kMaxSteps = 1U << 16U;
+constexpr uint32_t kMaxPhases = 1024;
 // A command that stages through a ring reports its progress at multiples of this.
 constexpr uint32_t kProgressWords = 256;
 

@@ -33,6 +33,14 @@ constexpr uint32_t kRoundWait = 0x4;
 constexpr uint32_t kRoundOrder = 0x8;
 constexpr uint32_t kRoundBytes = 0x10;
 
+// Write only. After kJoin and the edges, a key of 48 bits that is equal on the group's members and
+// on no other group that is forming. Writing the low part starts the greetings.
+constexpr uint32_t kKeyHigh = 0x048;
+constexpr uint32_t kKeyLow = 0x04C;
+
+// Write only, while no scheduled exchange runs: one phase_entry.
+constexpr uint32_t kPhase = 0x050;
+
 // Write only: commands. Arguments keep their values from one command to the next.
 constexpr uint32_t kDoorbell = 0x044;
 constexpr uint32_t kArguments = 0x080;
@@ -60,7 +68,9 @@ constexpr Field kY{10, 6};
 
 // Opening empties the slot's queue and mailboxes. It must have taken effect before another member
 // learns the generation, which differs from that of the slot's recent users.
-enum class GroupAction : uint8_t { kSelect, kOpen, kClose };
+// kJoin opens a slot whose peers are written without their slots and generations: the cards find
+// those out among themselves, and commands wait for that.
+enum class GroupAction : uint8_t { kSelect, kOpen, kClose, kJoin };
 namespace group {
 constexpr Field kSlot{0, 6};
 constexpr Field kGeneration{6, 5};
@@ -91,12 +101,14 @@ enum class Counter : uint8_t {
   kBadFramesPort1,
   kBadFramesPort2,
   kBadFramesPort3,
-  kFailedReads,     // An AXI error, or outside the job's memory.
-  kFailedWrites,    // Likewise.
-  kUnroutable,      // For a node beyond kLastNode.
-  kStaleSignals,    // For a group that was closed.
-  kStalePuts,       // With another job's key.
-  kStaleChildData,  // The next three: data for no running command.
+  kFailedReads,      // An AXI error, or outside the job's memory.
+  kFailedWrites,     // Likewise.
+  kUnroutable,       // For a node beyond kLastNode.
+  kMisplacedBlocks,  // Beyond their exchange's landing.
+  kStaleSignals,     // For a group that was closed.
+  kStalePuts,        // With another job's key.
+  kStaleBlocks,      // The next four: data for no running command.
+  kStaleChildData,
   kStaleHostData,
   kStaleParentData,
 };

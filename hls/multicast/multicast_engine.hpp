@@ -16,7 +16,7 @@ struct MulticastEngine {
 
   FlowScheduler<Bits, Engine::kMulticast> scheduler;
   FlowBuffer<Bits, 2> buffer;
-  FlowSender<Bits, true> sender;
+  FlowSender<Bits> sender;
 
   MulticastEngine() {
     connect(scheduler.landings[0], buffer.landings);

@@ -71,15 +71,11 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
 
   void track_room() {
     uint32_t room = 0;
+    for (int lane = 0; lane < Lane::kOfLinks; ++lane) {
+      room |= uint32_t{has_room(sent_[lane], freed_[lane / kChannels].channels[lane % kChannels])}
+              << lane;
+    }
     for (int port = 0; port < Ports; ++port) {
-      for (int channel = 0; channel < kChannels; ++channel) {
-        auto words = sent_[port].words[channel];
-        auto packets = sent_[port].packets[channel];
-        words -= freed_[port].words[channel];
-        packets -= freed_[port].packets[channel];
-        room |= uint32_t{words <= kChannelWords - kFrameWords && packets < kChannelPackets}
-                << (port * kChannels + channel);
-      }
       if (!credits[port].empty()) freed_[port] = credits[port].read();
     }
     room_ = room;
@@ -88,7 +84,8 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
   void forward(uint32_t lane, uint32_t input) {
     const bool from_link = input < Lane::kOfLinks;
     if (from_link && freed_packets[input / kChannels].full()) return;
-    Header header = from_link ? from_links[input].read() : from_engines[input % kEngines].read();
+    Header header =
+        from_link ? from_links[input].read() : from_engines[Lane::engine_of(input)].read();
     if (from_link) freed_packets[input / kChannels].write(input % kChannels);
 
     header.channel = lane < Lane::kOfLinks ? lane % kChannels : 0;
@@ -104,9 +101,7 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
       if (each == input && header.words != 0) ++turns_[each];
     }
     for (uint32_t each = 0; each < Lane::kOfLinks; ++each) {
-      if (each != lane) continue;
-      sent_[each / kChannels].words[each % kChannels] += header.words;
-      ++sent_[each / kChannels].packets[each % kChannels];
+      if (each == lane) sent_[each].count(header.words);
     }
     claimed_ &= ~bit_at(lane);
     routed_ &= ~bit_at(input);
@@ -137,7 +132,7 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
     for (int input = 0; input < Lane::kInputs; ++input) {
       if (!fresh.bit(input)) continue;
       const Header& header = input < Lane::kOfLinks ? from_links[input % Lane::kOfLinks].peek()
-                                                    : from_engines[input % kEngines].peek();
+                                                    : from_engines[Lane::engine_of(input)].peek();
       wants_[input] = route<Ports>(place_, header, input);
     }
     routed_ |= fresh;
@@ -162,7 +157,7 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
   RoundRobin<kLaneCount> order_;
   bool forwarding_ = false;
 
-  Credits sent_[Ports];
+  Credit sent_[Lane::kOfLinks];
   Credits freed_[Ports];
   UInt<Lane::kOfLinks> room_;
 };

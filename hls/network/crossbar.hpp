@@ -60,7 +60,7 @@ struct Crossbar : Kernel<Crossbar<Bits, Ports>> {
     if (exit == Lane::kExits - 1) return true;
     if (exits[exit].full()) return false;
     exits[exit].write(input < Lane::kOfLinks ? from_links[input % Lane::kOfLinks].peek()
-                                             : from_engines[input % kEngines].peek());
+                                             : from_engines[Lane::engine_of(input)].peek());
     return true;
   }
 

@@ -13,9 +13,27 @@ using FrameNumber = UInt<10>;
 
 // Counts of all that has left a port's buffers, which wrap. Any later frame makes up for a lost
 // one.
+struct Credit {
+  UInt<index_bits(2 * kChannelWords)> words;
+  UInt<index_bits(2 * kChannelPackets)> packets;
+
+  void count(FrameWords packet_words) {
+    words += packet_words;
+    ++packets;
+  }
+  Credit since(const Credit& earlier) const {
+    return {words - earlier.words, packets - earlier.packets};
+  }
+};
+
+// Whether the far end of a channel can take a whole frame.
+inline bool has_room(const Credit& sent, const Credit& freed) {
+  const Credit held = sent.since(freed);
+  return held.words <= kChannelWords - kFrameWords && held.packets < kChannelPackets;
+}
+
 struct Credits {
-  UInt<index_bits(2 * kChannelWords)> words[kChannels];
-  UInt<index_bits(2 * kChannelPackets)> packets[kChannels];
+  Credit channels[kLinkChannels];
 };
 
 struct Trailer {
@@ -28,11 +46,11 @@ struct Trailer {
 
 namespace trailer {
 constexpr int kLanes = 4;
-// Lane 0. Gaps leave room for more engines and channels.
+// Lane 0.
 constexpr Field kNode{0, 16};
-constexpr Field kEngine{16, 2};
+constexpr Field kEngine{16, 3};
 constexpr Field kSignal{20, 2};
-constexpr Field kChannel{24, 1};
+constexpr Field kChannel{24, 2};
 constexpr Field kWords{28, 6};
 constexpr Field kTailBytes{36, 7};
 constexpr Field kSlot{44, 6};
@@ -75,9 +93,9 @@ inline PackedTrailer pack(const Trailer& from) {
                    kTailBytes.put(header.tail_bytes) | kSlot.put(header.slot) |
                    kGeneration.put(header.generation) | kEdge.put(header.edge);
   packed.lane[1] = kPosition.put(header.position) | kSequence.put(header.sequence);
-  for (int channel = 0; channel < kChannels; ++channel) {
-    packed.lane[2] |= (kWordCredit.put(from.credits.words[channel]) |
-                       kPacketCredit.put(from.credits.packets[channel]))
+  for (int channel = 0; channel < kLinkChannels; ++channel) {
+    packed.lane[2] |= (kWordCredit.put(from.credits.channels[channel].words) |
+                       kPacketCredit.put(from.credits.channels[channel].packets))
                       << channel * kCreditBits;
   }
   packed.lane[3] = kHasPacket.put(from.has_packet) | kNumber.put(from.number) |
@@ -100,9 +118,10 @@ inline Trailer unpack(const PackedTrailer& packed) {
   header.edge = kEdge.get(packed.lane[0]);
   header.position = kPosition.get(packed.lane[1]);
   header.sequence = kSequence.get(packed.lane[1]);
-  for (int channel = 0; channel < kChannels; ++channel) {
-    to.credits.words[channel] = kWordCredit.get(packed.lane[2] >> channel * kCreditBits);
-    to.credits.packets[channel] = kPacketCredit.get(packed.lane[2] >> channel * kCreditBits);
+  for (int channel = 0; channel < kLinkChannels; ++channel) {
+    to.credits.channels[channel].words = kWordCredit.get(packed.lane[2] >> channel * kCreditBits);
+    to.credits.channels[channel].packets =
+        kPacketCredit.get(packed.lane[2] >> channel * kCreditBits);
   }
   to.has_packet = kHasPacket.get(packed.lane[3]) != 0;
   to.number = kNumber.get(packed.lane[3]);

@@ -18,13 +18,14 @@ struct FrameChecker : Kernel<FrameChecker<Bits>> {
   Stream<LinkBeat<Bits>> cable;
   Outlet<Verdict, Bits> frames;
   Port<Credits> credits;
+  Port<Credit> switch_credits;
   Port<FrameNumber> acknowledgements;
   Port<Incident> bad_frames;
 
   void tick() {
     // Only a sender that ignores its credits can fill any of these.
-    if (frames.heads.full() || frames.words.full() || credits.full() || acknowledgements.full() ||
-        bad_frames.full()) {
+    if (frames.heads.full() || frames.words.full() || credits.full() || switch_credits.full() ||
+        acknowledgements.full() || bad_frames.full()) {
       return;
     }
     if (has_ended_) judge();
@@ -39,15 +40,25 @@ struct FrameChecker : Kernel<FrameChecker<Bits>> {
     const Trailer frame = unpack(ended_);
     const bool intact = !ended_too_long_ && trailer::kCrc.get(ended_.lane[3]) == ~ended_crc_;
     const uint32_t announced = frame.has_packet ? uint32_t{frame.header.words} : 0;
-    const bool good = intact && frame.number == expected_ && announced == ended_words_;
+    const bool good = intact && frame.number == expected_ && announced == ended_words_ &&
+                      frame.header.channel < kLinkChannels;
 
     Verdict verdict{frame.header, good};
     verdict.header.words = ended_words_;
+    if (!good) verdict.header.channel = 0;
     if (good ? frame.has_packet : ended_words_ != 0) frames.heads.write(verdict);
-    if (intact) credits.write(frame.credits);
+    if (intact) pass_credits(frame.credits);
     if (good && frame.has_packet) acknowledgements.write(++expected_);
     if (!good) bad_frames.write({});
     has_ended_ = false;
+  }
+
+  // The switch hears only of a change, so that it can sleep in simulation.
+  void pass_credits(const Credits& fresh) {
+    const Credit& scheduled = fresh.channels[kScheduledChannel];
+    credits.write(fresh);
+    if (scheduled.packets != scheduled_packets_) switch_credits.write(scheduled);
+    scheduled_packets_ = scheduled.packets;
   }
 
   void take(const LinkBeat<Bits>& beat) {
@@ -95,6 +106,7 @@ struct FrameChecker : Kernel<FrameChecker<Bits>> {
   bool ended_too_long_ = false;
   bool has_ended_ = false;
   FrameNumber expected_;
+  decltype(Credit::packets) scheduled_packets_;
 };
 
 }  // namespace hls

@@ -11,7 +11,7 @@ template <int Bits>
 struct FrameGate : Kernel<FrameGate<Bits>> {
   // Room for what can arrive while a whole frame leaves.
   Inlet<Verdict, Bits, 2 * kFrameWords, 2 * kFrameWords> frames;
-  PacketOutlet<Bits> channels[kChannels];
+  PacketOutlet<Bits> channels[kLinkChannels];
 
   void tick() {
     if (words_left_ != 0) {
@@ -42,7 +42,7 @@ struct FrameGate : Kernel<FrameGate<Bits>> {
   }
 
   FrameWords words_left_;
-  UInt<1> channel_;
+  decltype(Header::channel) channel_;
   bool good_ = false;
 };
 

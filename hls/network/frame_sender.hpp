@@ -1,4 +1,5 @@
 // Puts packets on a cable as frames, a beat a cycle with no gap between frames.
+// The router and the switch take turns, a frame each.
 // Every trailer carries the port's credits, so they never wait for more than the current frame.
 #pragma once
 
@@ -15,8 +16,10 @@ struct FrameSender : Kernel<FrameSender<Bits>> {
   static constexpr uint32_t kPacketBatch = kChannelPackets / 4;
 
   PacketInlet<Bits, 2, 16> packets;
+  PacketInlet<Bits, 2, 16> scheduled;
   Stream<UInt<1>> freed_packets;  // The channel of each header that left this port's buffers.
   Stream<FrameWords> freed_words[kChannels];
+  Stream<FrameWords> freed_scheduled;  // A whole packet of the switch's.
   Stream<FrameNumber> acknowledgements;
   Port<LinkBeat<Bits>> cable;
 
@@ -39,8 +42,9 @@ struct FrameSender : Kernel<FrameSender<Bits>> {
 
   void form_beat() {
     if (words_left_ == 0) return form_trailer();
-    if (packets.words.empty()) return;
-    beat_.data = packets.words.read();
+    auto& words = from_switch_ ? scheduled.words : packets.words;
+    if (words.empty()) return;
+    beat_.data = words.read();
     beat_.last = false;
     has_beat_ = true;
     --words_left_;
@@ -63,28 +67,28 @@ struct FrameSender : Kernel<FrameSender<Bits>> {
   }
 
   void begin_frame() {
-    trailer_.has_packet = !packets.heads.empty();
+    trailer_.has_packet = !packets.heads.empty() || !scheduled.heads.empty();
     if (trailer_.has_packet) {
-      trailer_.header = packets.heads.read();
+      from_switch_ = packets.heads.empty() || (!scheduled.heads.empty() && !from_switch_);
+      trailer_.header = from_switch_ ? scheduled.heads.read() : packets.heads.read();
       words_left_ = trailer_.header.words;
     }
     sending_ = trailer_.has_packet || owes_credits_;
   }
 
   void count_credits() {
-    Credits& credits = trailer_.credits;
+    Credit(&credits)[kLinkChannels] = trailer_.credits.channels;
+    for (int channel = 0; channel < kLinkChannels; ++channel) {
+      const Credit owed = credits[channel].since(reported_.channels[channel]);
+      owes_credits_ |= owed.words >= kWordBatch || owed.packets >= kPacketBatch;
+    }
     const bool packet_left = !freed_packets.empty();
     for (int channel = 0; channel < kChannels; ++channel) {
-      auto words = credits.words[channel];
-      auto headers = credits.packets[channel];
-      words -= reported_.words[channel];
-      headers -= reported_.packets[channel];
-      owes_credits_ |= words >= kWordBatch || headers >= kPacketBatch;
-
-      if (!freed_words[channel].empty()) credits.words[channel] += freed_words[channel].read();
-      if (packet_left && freed_packets.peek() == UInt<1>(channel)) ++credits.packets[channel];
+      if (!freed_words[channel].empty()) credits[channel].words += freed_words[channel].read();
+      if (packet_left && freed_packets.peek() == UInt<1>(channel)) ++credits[channel].packets;
     }
     if (packet_left) freed_packets.read();
+    if (!freed_scheduled.empty()) credits[kScheduledChannel].count(freed_scheduled.read());
     if (!acknowledgements.empty()) trailer_.acknowledged = acknowledgements.read();
   }
 
@@ -92,6 +96,7 @@ struct FrameSender : Kernel<FrameSender<Bits>> {
   Credits reported_;
   FrameWords words_left_;
   bool sending_ = false;
+  bool from_switch_ = false;
   bool second_half_ = false;
   bool owes_credits_ = false;
 

@@ -1,10 +1,12 @@
-// The card's links and its router. It delivers every packet to the engine and node in its header,
-// in order and without deadlock, provided that engines take their packets whatever else waits.
+// The card's links, its router and its switch. The router delivers every packet to the engine and
+// node in its header, in order and without deadlock, provided that engines take their packets
+// whatever else waits.
 #pragma once
 
 #include "hls/network/arbiter.hpp"
 #include "hls/network/crossbar.hpp"
 #include "hls/network/link.hpp"
+#include "hls/switch/phase_switch.hpp"
 
 namespace tutti {
 namespace hls {
@@ -14,6 +16,7 @@ struct Network {
   Link<Bits> links[Ports];
   Arbiter<Ports> arbiter;
   Crossbar<Bits, Ports> crossbar;
+  PhaseSwitch<Bits, Ports> phases;
 
   Network() {
     for (int exit = 0; exit < Lanes<Ports>::kExits; ++exit) {
@@ -31,6 +34,10 @@ struct Network {
         connect(link.gate.channels[channel].words, crossbar.from_links[lane]);
         connect(crossbar.freed_words[lane], link.sender.freed_words[channel]);
       }
+      connect(link.gate.channels[kScheduledChannel], phases.crossbar.from_links[port]);
+      connect(phases.crossbar.outputs[port + 1], link.sender.scheduled);
+      connect(phases.crossbar.freed[port], link.sender.freed_scheduled);
+      connect(link.checker.switch_credits, phases.crossbar.credits[port]);
     }
   }
 

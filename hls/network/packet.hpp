@@ -6,17 +6,21 @@
 namespace tutti {
 namespace hls {
 
-enum class Engine : uint8_t { kBarrier, kReduction, kMulticast, kPut };
-constexpr int kEngines = 4;
+enum class Engine : uint8_t { kBarrier, kReduction, kMulticast, kPut, kExchange };
+constexpr int kEngines = 5;
 
 enum class Signal : uint8_t {
   kData,
   kOffer,  // The sender has started the command: grant again, in case a grant came too early.
   kGrant,  // The receiver has room for the words before `position`.
+  kTail,   // Data that ends a block of an exchange.
 };
 
 // Packets move to channel 1 on the cable that closes a ring, so no cycle of waits can form.
 constexpr int kChannels = 2;
+// A link has one more, which leads from switch to switch and past the router.
+constexpr uint32_t kScheduledChannel = kChannels;
+constexpr int kLinkChannels = kChannels + 1;
 // What a receiving port holds for each channel.
 constexpr uint32_t kChannelWords = 512;
 constexpr uint32_t kChannelPackets = 64;
@@ -32,10 +36,10 @@ struct Header {
   Number sequence;
   Engine engine = Engine::kBarrier;
   Signal signal = Signal::kData;
-  UInt<1> channel;
+  UInt<index_bits(kLinkChannels)> channel;
   FrameWords words;
   TailBytes tail_bytes;
-  // As the receiver knows them.
+  // As the receiver knows them. For an exchange, the edge says whether the block is relayed.
   Slot slot;
   Generation generation;
   EdgeNumber edge;

@@ -17,6 +17,7 @@ struct Lanes {
   static constexpr int kExits = Ports + kEngines + 1;
   using Index = UInt<index_bits(kInputs + 1)>;
 
+  static constexpr uint32_t engine_of(uint32_t lane) { return (lane - kOfLinks) % 8; }
   static constexpr uint32_t exit_of(uint32_t lane) {
     return lane < kOfLinks ? lane / kChannels : lane - kOfLinks + Ports;
   }
@@ -69,7 +70,8 @@ template <int Ports>
 uint32_t route(const Place& place, const Header& header, uint32_t from) {
   const uint32_t x = node::kX.get(header.node);
   const uint32_t y = node::kY.get(header.node);
-  if (!place.x.contains(x) || !place.y.contains(y) || (Ports == 2 && !place.y.is_at(y))) {
+  if (!place.x.contains(x) || !place.y.contains(y) || (Ports == 2 && !place.y.is_at(y)) ||
+      static_cast<int>(header.engine) >= kEngines) {
     return Lanes<Ports>::kDiscard;
   }
   if (!place.x.is_at(x)) return place.x.lane_to(x, 0, from);

@@ -52,14 +52,18 @@ struct FoldUnit : Kernel<FoldUnit<Bits>> {
   bool take_operands() {
     if (from_children.empty()) return false;
     const FoldPass& pass = from_children.peek().pass;
-    if (pass.first ? from_host.empty() : partial_in.empty()) return false;
-    operands_.left = pass.first ? from_host.read().word : partial_in.read();
+    if (pass.hostless) {
+      operands_.left = {};
+    } else {
+      if (pass.first ? from_host.empty() : partial_in.empty()) return false;
+      operands_.left = pass.first ? from_host.read().word : partial_in.read();
+    }
     operands_.right = from_children.read().word;
     operands_.type = pass.arithmetic.type;
     operands_.operation = pass.arithmetic.operation;
-    if (pass.childless) {
+    if (pass.childless) operands_.right = {};
+    if (pass.childless || pass.hostless) {
       // Adding zero to integers leaves every bit as it is.
-      operands_.right = {};
       operands_.type = ElementType::kU64;
       operands_.operation = Operation::kSum;
     }

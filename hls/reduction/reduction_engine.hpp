@@ -1,5 +1,6 @@
 // Folds the host's vector with those of up to four children, in their order, and sends the result
-// to the parent. With one child or none it moves a word a cycle; with k, a word in k cycles.
+// to the parent, to the host or to both. With one child or none it moves a word a cycle; with k, a
+// word in k cycles. An exscan takes a pass more than a scan.
 #pragma once
 
 #include "hls/flow/flow_buffer.hpp"
@@ -16,7 +17,7 @@ struct ReductionEngine {
   FlowBuffer<Bits, 1> children;
   FlowBuffer<Bits, 1> host;
   FoldUnit<Bits> fold;
-  FlowSender<Bits, false> sender;
+  FlowSender<Bits> sender;
 
   ReductionEngine() {
     attach(0, children, fold.from_children);

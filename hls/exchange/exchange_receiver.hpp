@@ -1,0 +1,93 @@
+// Passes blocks from the router and the switch to host memory, a word a cycle, and never outside
+// their command's landing. Memory always has room, so these packets always drain.
+#pragma once
+
+#include "hls/common/round_robin.hpp"
+#include "hls/exchange/exchange.hpp"
+#include "hls/host/dma.hpp"
+
+namespace tutti {
+namespace hls {
+
+template <int Bits>
+struct ExchangeReceiver : Kernel<ExchangeReceiver<Bits>> {
+  static constexpr int kFromRouter = 0;
+  static constexpr int kFromSwitch = 1;
+
+  Stream<BlockLanding> landings;
+  // A few words wait, so that the next header can be looked up while this packet ends.
+  PacketInlet<Bits, 2, 8> packets[2];
+  Outlet<HostWrite, Bits> host;
+  Port<Receipt> unwritten;  // For a block that ends with nothing to write.
+  Port<Incident> stale;
+  Port<Incident> misplaced;
+
+  void tick() {
+    if (has_packet_ && pass_word()) has_packet_ = false;
+    if (!has_packet_ && has_next_) locate();
+    if (!has_next_) choose();
+    if (!landings.empty()) {
+      const BlockLanding& landing = landings.read();
+      landings_.set(landing.slot, landing);
+    }
+  }
+
+ private:
+  void choose() {
+    const uint32_t asking =
+        uint32_t{!packets[0].heads.empty()} | uint32_t{!packets[1].heads.empty()} << 1U;
+    has_next_ = asking != 0;
+    if (has_next_) next_ = packets[turn_.choose(asking)].heads.read();
+  }
+
+  void locate() {
+    const BlockLanding& landing = landings_.get(next_.slot);
+    is_current_ = landing.number == next_.sequence && landing.generation == next_.generation;
+    fits_ = uint64_t{next_.position} + next_.words <= landing.words;
+    write_.offset = landing.offset + next_.position;
+    write_.words = next_.words;
+    write_.tail_bytes = next_.tail_bytes;
+    write_.receipt = {next_.slot, next_.signal == Signal::kTail, next_.edge != 0};
+    words_left_ = next_.words;
+    input_ = turn_.chosen();
+    has_packet_ = true;
+    has_next_ = false;
+  }
+
+  // Returns whether the packet has ended.
+  bool pass_word() {
+    if (host.heads.full() || host.words.full() || unwritten.full() || stale.full() ||
+        misplaced.full()) {
+      return false;
+    }
+    const bool writes = is_current_ && fits_ && write_.words != 0;
+    const bool ends = words_left_ <= 1;
+    if (words_left_ != 0) {
+      if (packets[input_].words.empty()) return false;
+      const Word<Bits>& word = packets[input_].words.read();
+      if (writes) host.words.write(word);
+      --words_left_;
+    }
+    if (!ends) return false;
+    if (writes) host.heads.write(write_);
+    if (!writes && is_current_ && write_.receipt.wanted) unwritten.write(write_.receipt);
+    if (!is_current_) stale.write({});
+    if (is_current_ && !fits_ && write_.words != 0) misplaced.write({});
+    return true;
+  }
+
+  Table<BlockLanding, kGroupSlots> landings_;
+  RoundRobin<2> turn_;
+  Header next_;
+  bool has_next_ = false;
+
+  HostWrite write_;
+  FrameWords words_left_;
+  UInt<1> input_;
+  bool has_packet_ = false;
+  bool is_current_ = false;
+  bool fits_ = false;
+};
+
+}  // namespace hls
+}  // namespace tutti
