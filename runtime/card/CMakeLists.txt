@@ -3,7 +3,15 @@ find_package(Threads REQUIRED)
 add_library(
   tutti_card_driver STATIC
   card.cpp
+  collective.cpp
+  course.cpp
   driver.cpp
+  exchange/blocks.cpp
+  exchange/exchange_transfer.cpp
+  exchange/phase_table.cpp
+  exchange/program.cpp
+  exchange/workspace.cpp
+  formation.cpp
   group.cpp
   group_plan.cpp
   group_queue.cpp
@@ -13,6 +21,7 @@ add_library(
   messages/messenger.cpp
   messages/put_queue.cpp
   range_allocator.cpp
+  refusals.cpp
   small_transfer.cpp
   staging_ring.cpp
   stream_transfer.cpp

@@ -14,9 +14,10 @@ namespace {
 constexpr size_t kPageBytes = MemoryMap::kPageBytes;
 
 constexpr std::array<const char*, hls::kFirstHarmless> kFaultNames = {
-    "damaged frames on port 0", "damaged frames on port 1",    "damaged frames on port 2",
-    "damaged frames on port 3", "failed reads of host memory", "failed writes to host memory",
-    "packets for no node"};
+    "damaged frames on port 0",    "damaged frames on port 1",
+    "damaged frames on port 2",    "damaged frames on port 3",
+    "failed reads of host memory", "failed writes to host memory",
+    "packets for no node",         "blocks that fell outside their exchange"};
 
 // Returns the card's word size.
 uint32_t check_card(Device& device, const Topology& topology) {
@@ -136,7 +137,10 @@ Status Card::status(QueuePlace place) {
   const uint64_t status = load(hls::kEntryStatus);
   const auto outcome = static_cast<hls::Outcome>(hls::status::kOutcome.get(status));
   const uint32_t words = hls::status::kWords.get(status);
-  if (outcome == hls::Outcome::kDone) return {true, words, load(hls::kEntryCycles)};
+  const bool vetoed = outcome == hls::Outcome::kVetoed;
+  if (outcome == hls::Outcome::kDone || vetoed) {
+    return {true, words, load(hls::kEntryCycles), vetoed};
+  }
   if (outcome == hls::Outcome::kPending || outcome == hls::Outcome::kRunning) {
     check_alive();
     return {false, words, 0};

@@ -11,6 +11,7 @@
 #include "hls/interface/commands.hpp"
 #include "hls/interface/registers.hpp"
 #include "runtime/card/device.hpp"
+#include "runtime/card/exchange/phase_table.hpp"
 #include "runtime/card/memory_map.hpp"
 #include "runtime/card/range_allocator.hpp"
 #include "runtime/card/windows.hpp"
@@ -30,8 +31,9 @@ struct QueuePlace {
 
 struct Status {
   bool done = false;
-  uint32_t words = 0;  // Of a staged command, read and written so far.
+  uint32_t words = 0;  // Of a staged command, read and written so far; or an exchange's echo.
   uint64_t cycles = 0;
+  bool vetoed = false;
 };
 
 class Card {
@@ -43,6 +45,13 @@ class Card {
   const Topology& topology() const { return topology_; }
   uint32_t node() const { return node_; }
   uint32_t word_bytes() const { return word_bytes_; }
+  uint32_t words_in(size_t bytes) const {
+    return static_cast<uint32_t>((bytes + word_bytes_ - 1) / word_bytes_);
+  }
+  // In the last of those words.
+  uint32_t tail_bytes(size_t bytes) const {
+    return static_cast<uint32_t>((bytes + word_bytes_ - 1) % word_bytes_ + 1);
+  }
   const MemoryMap& map() const { return map_; }
   std::span<std::byte> memory() const { return memory_; }
   uint32_t address_of(uint32_t node) const;
@@ -50,6 +59,7 @@ class Card {
   std::optional<uint32_t> word_offset(const void* start, size_t bytes) const;
 
   RangeAllocator& heap() { return heap_; }
+  PhaseTable& phase_table() { return phase_table_; }
   WindowPool& child_windows() { return child_windows_; }
   WindowPool& host_windows() { return host_windows_; }
   WindowPool& multicast_windows() { return multicast_windows_; }
@@ -63,7 +73,7 @@ class Card {
   void clear_status(QueuePlace place);
   // Throws CardError if the command has failed, or the card has died.
   Status status(QueuePlace place);
-  // Of a small collective that is done.
+  // Of a small collective that is done, or a vetoed exchange.
   const std::byte* result(QueuePlace place) const;
 
   // These throw CardError. The first is cheap; the second reads registers.
@@ -80,6 +90,7 @@ class Card {
   std::span<std::byte> memory_;
   MemoryMap map_;
   RangeAllocator heap_;
+  PhaseTable phase_table_{*this};
   WindowPool child_windows_;
   WindowPool host_windows_;
   WindowPool multicast_windows_;

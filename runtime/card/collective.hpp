@@ -47,6 +47,12 @@ struct Collective {
   std::vector<Block> source_blocks = {};       // Alltoall, scatter, and end to end reduce-scatter.
   std::vector<Block> destination_blocks = {};  // Alltoall, allgather, gather.
 
+  Block source_block(uint32_t rank) const { return block_of(source_blocks, rank); }
+  Block destination_block(uint32_t rank) const { return block_of(destination_blocks, rank); }
+  Block block_of(const std::vector<Block>& blocks, uint32_t rank) const {
+    return irregular ? blocks[rank] : Block{static_cast<std::ptrdiff_t>(rank * bytes), bytes};
+  }
+
   static Collective barrier() { return {}; }
   static Collective broadcast(void* buffer, size_t bytes, uint32_t root) {
     return {.kind = CollectiveKind::kBroadcast,
@@ -64,5 +70,17 @@ struct Collective {
     return {CollectiveKind::kAllreduce, source, destination, bytes, type, operation};
   }
 };
+
+// Throws std::invalid_argument. The functions below are for a collective that has passed this.
+void check(const Collective& collective, uint32_t rank, uint32_t members, uint32_t word_bytes);
+// Whether every member knows that there is nothing to do.
+bool is_empty(const Collective& collective, uint32_t members);
+
+// These four are not for exchanges.
+size_t vector_bytes(const Collective& collective, uint32_t members);
+// The part of the vector that a member gets, if it gets any.
+Block result_block(const Collective& collective, uint32_t rank);
+bool gives_data(const Collective& collective, uint32_t rank);
+bool gets_data(const Collective& collective, uint32_t rank);
 
 }  // namespace tutti::card

@@ -7,9 +7,14 @@
 
 namespace tutti::card {
 
-// For the rings, message slots and staging of any fabric. Add what Driver::allocate will be asked
-// for. Less works too, with shorter staging rings: see MemoryMap::minimum_bytes.
+// For the rings, message cells and staging of a fabric of up to 200 nodes, and of any. Add what
+// Driver::allocate will be asked for. Less works too, more slowly: see MemoryMap::minimum_bytes.
 constexpr size_t kRecommendedMemoryBytes = size_t{8} << 20U;
+constexpr size_t recommended_memory_bytes(uint32_t nodes) {
+  constexpr uint32_t kFreeNodes = 200;
+  constexpr size_t kBytesForANode = size_t{12} << 10U;
+  return kRecommendedMemoryBytes + (nodes > kFreeNodes ? nodes - kFreeNodes : 0) * kBytesForANode;
+}
 
 // The driver makes one register access at a time. The other calls may come from any thread.
 class Device {

@@ -3,13 +3,15 @@
 #include "runtime/card/card.hpp"
 #include "runtime/card/group_slots.hpp"
 #include "runtime/card/messages/messenger.hpp"
+#include "runtime/card/refusals.hpp"
 
 namespace tutti::card {
 
 Driver::Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key)
     : card_(std::make_unique<Card>(device, topology, node, job_key)),
       groups_(std::make_unique<GroupSlots>(*card_)),
-      messenger_(std::make_unique<Messenger>(*card_)) {}
+      messenger_(std::make_unique<Messenger>(*card_)),
+      refusals_(std::make_unique<Refusals>(*messenger_)) {}
 
 Driver::~Driver() = default;
 
@@ -30,6 +32,14 @@ std::optional<Buffer> Driver::allocate(size_t bytes) {
   if (!lease) return std::nullopt;
   const std::span<std::byte> span = card_->memory().subspan(lease->start(), bytes);
   return Buffer(std::move(*lease), span);
+}
+
+Formation Driver::form_group(std::span<const uint32_t> nodes, uint32_t rank, uint64_t key) {
+  return {*groups_, *refusals_, nodes, rank, key};
+}
+
+bool Driver::has_free_slot() {
+  return groups_->has_free_slot();
 }
 
 std::optional<GroupTicket> Driver::open_group() {

@@ -1,5 +1,5 @@
-// Drives one card. Thread-safe. Only the constructor, open_group, check_faults and read_counter
-// read registers; nothing else blocks.
+// Drives one card. Thread-safe. Only the constructor, check_faults, read_counter and the making of
+// groups read registers; nothing else blocks.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +13,7 @@
 #include "hls/interface/registers.hpp"
 #include "runtime/card/card_error.hpp"
 #include "runtime/card/device.hpp"
+#include "runtime/card/formation.hpp"
 #include "runtime/card/group.hpp"
 #include "runtime/card/group_member.hpp"
 #include "runtime/card/range_allocator.hpp"
@@ -21,7 +22,7 @@ namespace tutti::card {
 
 class Card;
 class GroupSlots;
-class Messenger;
+class Refusals;
 
 // Card-reachable memory, which collectives and messages use without copies. Freed when destroyed,
 // which must be before the driver is.
@@ -58,8 +59,15 @@ class Driver {
   // Nothing if there is no room. Staged collectives in flight borrow from the same memory.
   std::optional<Buffer> allocate(size_t bytes);
 
-  // A group is made in two steps: each member opens a slot, and installs the group once it has
-  // everyone's ticket. Nothing if the slots have run out.
+  // Has the cards form a group. `nodes` are distinct and in rank order. `key` is equal on all
+  // members, and its low 48 bits differ from those of any other group that one of them has formed
+  // or will. Throws std::invalid_argument, CardError.
+  Formation form_group(std::span<const uint32_t> nodes, uint32_t rank, uint64_t key);
+  // If not, a dropped group may yet free one: see close_dropped_groups.
+  bool has_free_slot();
+
+  // Hosts that can talk some other way may make a group in two steps instead: each member opens a
+  // slot, and installs the group once it has everyone's ticket. Nothing if the slots have run out.
   std::optional<GroupTicket> open_group();
   // `members` are in rank order, on distinct nodes. Collectives may start at once, whether or not
   // the others have installed the group yet. Throws std::invalid_argument.
@@ -85,6 +93,7 @@ class Driver {
   std::unique_ptr<Card> card_;
   std::unique_ptr<GroupSlots> groups_;
   std::unique_ptr<Messenger> messenger_;
+  std::unique_ptr<Refusals> refusals_;
 };
 
 }  // namespace tutti::card

@@ -29,7 +29,9 @@ std::string_view Request::note() const {
   return transfer_->note();
 }
 
-void Group::prepare_exchanges() {}
+void Group::prepare_exchanges() {
+  queue_->prepare_exchanges();
+}
 
 uint32_t Group::size() const {
   return queue_->plan().size();

@@ -42,8 +42,9 @@ class Request {
   std::shared_ptr<Transfer> transfer_;
 };
 
-// A handle, from Driver::install_group. The slot is reused once the last Group and Request on it
-// are gone and the card has finished its commands. None of them may outlive the driver.
+// A handle, from Driver::form_group or install_group. The slot is reused once the last Group and
+// Request on it are gone and the card has finished its commands. None of them may outlive the
+// driver.
 class Group {
  public:
   uint32_t size() const;
@@ -61,6 +62,7 @@ class Group {
 
  private:
   friend class Driver;
+  friend class Formation;
   explicit Group(std::shared_ptr<GroupQueue> queue) : queue_(std::move(queue)) {}
 
   std::shared_ptr<GroupQueue> queue_;

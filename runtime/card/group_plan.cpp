@@ -1,5 +1,7 @@
 #include "runtime/card/group_plan.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "collectives/card_costs.hpp"
@@ -11,40 +13,52 @@ namespace {
 static_assert(kMaxTreeChildren <= hls::kMaxChildren);
 static_assert(card_costs::kFrameWords == hls::kFrameWords);
 
-MemberGrid grid_of(const Card& card, std::span<const GroupMember> members, uint32_t rank) {
-  if (rank >= members.size() || members[rank].node != card.node()) {
+constexpr uint32_t kTicketsInASummand = sizeof(uint64_t) / sizeof(uint16_t);
+
+MemberGrid grid_of(const Card& card, std::span<const uint32_t> nodes, uint32_t rank) {
+  if (rank >= nodes.size() || nodes[rank] != card.node()) {
     throw std::invalid_argument("a group must have this card at this member's rank");
   }
-  std::vector<uint32_t> nodes;
-  nodes.reserve(members.size());
-  for (const GroupMember& member : members) nodes.push_back(member.node);
-  return {card.topology(), nodes};
+  return {card.topology(), std::vector(nodes.begin(), nodes.end())};
 }
 
 }  // namespace
 
-GroupPlan::GroupPlan(const Card& card, std::span<const GroupMember> members, uint32_t rank)
-    : GroupPlan(card, members, rank, grid_of(card, members, rank)) {}
+GroupPlan::GroupPlan(const Card& card, std::span<const uint32_t> nodes, uint32_t rank)
+    : GroupPlan(card, nodes, rank, grid_of(card, nodes, rank)) {}
 
-GroupPlan::GroupPlan(const Card& card, std::span<const GroupMember> members, uint32_t rank,
+GroupPlan::GroupPlan(const Card& card, std::span<const uint32_t> nodes, uint32_t rank,
                      const MemberGrid& grid)
     : card_(card),
-      members_(members.begin(), members.end()),
+      nodes_(nodes.begin(), nodes.end()),
       rank_(rank),
+      tickets_((size() + kTicketsInASummand - 1) / kTicketsInASummand * kTicketsInASummand),
       patterns_(grid, {hls::kMaxEdges, hls::kMaxRounds}),
-      trees_(grid, rank) {}
+      trees_(grid, rank),
+      ring_(size()) {
+  std::iota(ring_.begin(), ring_.end(), 0);
+  std::ranges::sort(ring_, {}, [&](uint32_t member) { return nodes_[member]; });
+  ring_place_ = static_cast<uint32_t>(std::ranges::find(ring_, rank) - ring_.begin());
+}
+
+void GroupPlan::set_ticket(uint32_t member, GroupTicket ticket) {
+  if (member == rank_) own_ = ticket;
+  tickets_[member] = static_cast<uint16_t>(hls::group::kSlot.put(ticket.slot) |
+                                           hls::group::kGeneration.put(ticket.generation));
+}
 
 uint32_t GroupPlan::peer(uint32_t member, uint32_t edge) const {
-  const auto& [node, ticket] = members_[member];
-  return static_cast<uint32_t>(
-      hls::peer::kNode.put(card_.address_of(node)) | hls::peer::kSlot.put(ticket.slot) |
-      hls::peer::kGeneration.put(ticket.generation) | hls::peer::kEdge.put(edge));
+  using namespace hls;
+  return static_cast<uint32_t>(peer::kNode.put(card_.address_of(nodes_[member])) |
+                               peer::kSlot.put(group::kSlot.get(tickets_[member])) |
+                               peer::kGeneration.put(group::kGeneration.get(tickets_[member])) |
+                               peer::kEdge.put(edge));
 }
 
 std::vector<RegisterWrite> GroupPlan::table_writes() const {
   using namespace hls;
   const tutti::Pattern pattern = patterns_.pattern(rank_);
-  std::vector writes{group_write(GroupAction::kSelect, members_[rank_].ticket)};
+  std::vector writes{group_write(GroupAction::kSelect, own_)};
   for (uint32_t edge = 0; edge < pattern.edges.size(); ++edge) {
     writes.push_back(
         {reg::kEdges + 4 * edge, peer(pattern.edges[edge].peer, pattern.edges[edge].peer_edge)});

@@ -1,4 +1,4 @@
-// What one member knows of a group: who is in it, its pattern and its trees.
+// What one member knows of a group: who is in it, its pattern, its trees and its ring.
 #pragma once
 
 #include <cstdint>
@@ -15,11 +15,15 @@ namespace tutti::card {
 class GroupPlan {
  public:
   // Throws std::invalid_argument.
-  GroupPlan(const Card& card, std::span<const GroupMember> members, uint32_t rank);
+  GroupPlan(const Card& card, std::span<const uint32_t> nodes, uint32_t rank);
 
-  uint32_t size() const { return static_cast<uint32_t>(members_.size()); }
+  uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
   uint32_t rank() const { return rank_; }
-  uint32_t slot() const { return members_[rank_].ticket.slot; }
+  uint32_t slot() const { return own_.slot; }
+
+  void set_ticket(uint32_t member, GroupTicket ticket);
+  // Every member's, packed, and zero where unknown: so an allreduce's sum shares them.
+  std::span<std::byte> tickets() { return std::as_writable_bytes(std::span(tickets_)); }
   // As hls::peer describes it. `edge` is that member's number for the edge to this one.
   uint32_t peer(uint32_t member, uint32_t edge) const;
 
@@ -27,16 +31,32 @@ class GroupPlan {
   std::vector<RegisterWrite> table_writes() const;
   uint32_t source_edge(uint32_t root) const { return patterns_.source_edge(rank_, root); }
   TreePlanner& trees() { return trees_; }
+  // The ranks in the order of their nodes. On a whole torus, no two steps of this ring share a
+  // cable.
+  const std::vector<uint32_t>& ring() const { return ring_; }
+  uint32_t along_ring(uint32_t steps) const { return ring_[(ring_place_ + steps) % size()]; }
+
+  // For the group's next command.
+  QueuePlace take_place() { return {slot(), commands_++}; }
+  // The longest block of the last exchange whose sizes the members had to compare.
+  uint32_t expected_block_words() const { return expected_block_words_; }
+  void expect_block_words(uint32_t words) { expected_block_words_ = words; }
 
  private:
-  GroupPlan(const Card& card, std::span<const GroupMember> members, uint32_t rank,
+  GroupPlan(const Card& card, std::span<const uint32_t> nodes, uint32_t rank,
             const MemberGrid& grid);
 
   const Card& card_;
-  std::vector<GroupMember> members_;
+  std::vector<uint32_t> nodes_;
   uint32_t rank_;
+  GroupTicket own_;
+  std::vector<uint16_t> tickets_;
   PatternPlan patterns_;
   TreePlanner trees_;
+  std::vector<uint32_t> ring_;
+  uint32_t ring_place_ = 0;
+  uint32_t commands_ = 0;
+  uint32_t expected_block_words_ = 0;
 };
 
 RegisterWrite group_write(hls::GroupAction action, GroupTicket ticket);

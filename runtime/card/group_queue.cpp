@@ -1,52 +1,66 @@
 #include "runtime/card/group_queue.hpp"
 
 #include <algorithm>
-#include <stdexcept>
-#include <string>
 
+#include "runtime/card/exchange/exchange_transfer.hpp"
 #include "runtime/card/small_transfer.hpp"
 #include "runtime/card/stream_transfer.hpp"
 
 namespace tutti::card {
 
-void GroupQueue::check(const Collective& collective) const {
-  const size_t most_bytes = size_t{hls::kMaxStreamWords} * card_.word_bytes();
-  const bool folds =
-      collective.kind == CollectiveKind::kReduce || collective.kind == CollectiveKind::kAllreduce;
-  if (collective.kind > CollectiveKind::kAllreduce) {
-    throw std::invalid_argument("the card does not have this collective");
-  }
-  if (collective.root >= plan_.size()) {
-    throw std::invalid_argument("the group has no rank " + std::to_string(collective.root));
-  }
-  if (collective.bytes > most_bytes) {
-    throw std::invalid_argument("a collective carries at most " + std::to_string(most_bytes) +
-                                " bytes");
-  }
-  if (folds && collective.bytes % hls::element_bytes(collective.type) != 0) {
-    throw std::invalid_argument("a reduction's size must be a whole number of elements");
-  }
-  if (collective.bytes != 0 &&
-      ((gives_data(collective, plan_.rank()) && collective.source == nullptr) ||
-       (gets_data(collective, plan_.rank()) && collective.destination == nullptr))) {
-    throw std::invalid_argument("a collective's buffer is null");
+void GroupQueue::install(std::span<const GroupMember> members) {
+  for (uint32_t rank = 0; rank < plan_.size(); ++rank) plan_.set_ticket(rank, members[rank].ticket);
+  shared_ticket_bytes_ = plan_.tickets().size();
+  card_.write(plan_.table_writes());
+}
+
+void GroupQueue::join(GroupTicket ticket, uint64_t key) {
+  const std::lock_guard lock(mutex_);
+  plan_.set_ticket(plan_.rank(), ticket);
+  std::vector<RegisterWrite> writes = plan_.table_writes();
+  writes.push_back({hls::reg::kKeyHigh, key >> 32U});
+  writes.push_back({hls::reg::kKeyLow, key});
+  card_.write(writes);
+  // One word shows that the group has formed. The rest can wait for a collective that needs them.
+  share_tickets(std::min<size_t>(plan_.tickets().size(), card_.word_bytes()));
+  post_ready();
+}
+
+void GroupQueue::share_tickets(size_t end) {
+  while (shared_ticket_bytes_ < end) {
+    const size_t bytes = std::min<size_t>(end - shared_ticket_bytes_, card_.word_bytes());
+    std::byte* const tickets = &plan_.tickets()[shared_ticket_bytes_];
+    transfers_.push_back(std::make_shared<SmallTransfer>(
+        card_, plan_,
+        Collective::allreduce(tickets, tickets, bytes, hls::ElementType::kU64,
+                              hls::Operation::kSum)));
+    shared_ticket_bytes_ += bytes;
+    unsettled_ = false;
   }
 }
 
+void GroupQueue::prepare_exchanges() {
+  if (plan_.size() == card_.topology().node_count()) card_.phase_table().phases();
+}
+
+std::shared_ptr<Transfer> GroupQueue::make_transfer(const Collective& collective) {
+  if (SmallTransfer::takes(collective, plan_.size(), card_.word_bytes())) {
+    unsettled_ = collective.kind == CollectiveKind::kBroadcast;
+    return std::make_shared<SmallTransfer>(card_, plan_, collective);
+  }
+  share_tickets(plan_.tickets().size());
+  if (is_exchange(collective.kind)) {
+    return std::make_shared<ExchangeTransfer>(card_, plan_, collective);
+  }
+  return std::make_shared<StreamTransfer>(card_, plan_, collective);
+}
+
 std::shared_ptr<Transfer> GroupQueue::start(const Collective& collective) {
-  check(collective);
-  const bool is_barrier = collective.kind == CollectiveKind::kBarrier;
-  if (!is_barrier && collective.bytes == 0) return std::make_shared<Transfer>();
+  check(collective, plan_.rank(), plan_.size(), card_.word_bytes());
+  if (is_empty(collective, plan_.size())) return std::make_shared<Transfer>();
 
   const std::lock_guard lock(mutex_);
-  std::shared_ptr<Transfer> transfer;
-  if (is_barrier || (collective.bytes <= card_.word_bytes() && !collective.tree)) {
-    transfer = std::make_shared<SmallTransfer>(card_, plan_, collective, next_number_);
-    unsettled_ = collective.kind == CollectiveKind::kBroadcast;
-  } else {
-    transfer = std::make_shared<StreamTransfer>(card_, plan_, collective, next_number_);
-  }
-  ++next_number_;
+  std::shared_ptr<Transfer> transfer = make_transfer(collective);
   // So that the command goes inline if the card has caught up since the last look.
   while (!transfers_.empty() && transfers_.front()->done()) {
     transfers_.front()->advance();
@@ -60,7 +74,7 @@ std::shared_ptr<Transfer> GroupQueue::start(const Collective& collective) {
 bool GroupQueue::wind_down() {
   {
     const std::lock_guard lock(mutex_);
-    if (unsettled_) transfers_.push_back(SmallTransfer::settle(card_, plan_, next_number_++));
+    if (unsettled_) transfers_.push_back(SmallTransfer::settle(card_, plan_));
     unsettled_ = false;
   }
   return progress().done;

@@ -12,18 +12,24 @@ namespace tutti::card {
 
 class GroupQueue {
  public:
-  GroupQueue(Card& card, std::span<const GroupMember> members, uint32_t rank)
-      : card_(card), plan_(card, members, rank) {}
+  GroupQueue(Card& card, std::span<const uint32_t> nodes, uint32_t rank)
+      : card_(card), plan_(card, nodes, rank) {}
+
+  // One of these two comes first.
+  void install(std::span<const GroupMember> members);
+  void join(GroupTicket ticket, uint64_t key);
 
   const GroupPlan& plan() const { return plan_; }
   std::shared_ptr<Transfer> start(const Collective& collective);
+  void prepare_exchanges();
   // Done once the card has completed everything.
   Progress progress();
   // For a group that will start nothing more. True once no message can still come for its slot.
   bool wind_down();
 
  private:
-  void check(const Collective& collective) const;
+  std::shared_ptr<Transfer> make_transfer(const Collective& collective);
+  void share_tickets(size_t end);
   bool retire_first();
   void post_ready();
 
@@ -31,7 +37,7 @@ class GroupQueue {
   GroupPlan plan_;
   std::mutex mutex_;
   std::deque<std::shared_ptr<Transfer>> transfers_;
-  uint32_t next_number_ = 0;
+  size_t shared_ticket_bytes_ = 0;
   bool unsettled_ = false;  // The pattern last ran for a broadcast.
 };
 

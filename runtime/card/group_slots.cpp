@@ -14,8 +14,41 @@ bool GroupSlots::all_open() const {
   return std::ranges::all_of(slots_, &Slot::open);
 }
 
+bool GroupSlots::has_free_slot() {
+  const std::lock_guard lock(mutex_);
+  close_dropped_locked();
+  return !all_open();
+}
+
 std::optional<GroupTicket> GroupSlots::open() {
   const std::lock_guard lock(mutex_);
+  const std::optional<GroupTicket> ticket = open_locked(hls::GroupAction::kOpen);
+  // A read, so that the slot is open before any other member can send to it.
+  if (ticket) card_.check_faults();
+  return ticket;
+}
+
+std::shared_ptr<GroupQueue> GroupSlots::join(std::span<const uint32_t> nodes, uint32_t rank,
+                                             uint64_t key) {
+  auto queue = std::make_shared<GroupQueue>(card_, nodes, rank);
+  const std::lock_guard lock(mutex_);
+  const std::optional<GroupTicket> ticket = open_locked(hls::GroupAction::kJoin);
+  if (!ticket) return nullptr;
+  slots_[ticket->slot].queue = queue;
+  queue->join(*ticket, key);
+  return queue;
+}
+
+void GroupSlots::withdraw(const GroupQueue& queue) {
+  const std::lock_guard lock(mutex_);
+  // Reads, so that the card has started the group's command before the slot closes, and has dropped
+  // it before the slot opens again.
+  card_.check_faults();
+  close(queue.plan().slot());
+  card_.check_faults();
+}
+
+std::optional<GroupTicket> GroupSlots::open_locked(hls::GroupAction action) {
   // A read takes about as long as a dropped group needs to wind down, unless a member is late.
   for (int read = 0; !close_dropped_locked() && all_open() && read < kReadsForASlot; ++read) {
     card_.check_faults();
@@ -28,9 +61,7 @@ std::optional<GroupTicket> GroupSlots::open() {
     slot.open = true;
     slot.generation = static_cast<uint16_t>((slot.generation + 1U) & hls::group::kGeneration.max());
     const GroupTicket ticket{static_cast<uint16_t>(index), slot.generation};
-    card_.write({{group_write(hls::GroupAction::kOpen, ticket)}});
-    // A read, so that the slot is open before any other member can send to it.
-    card_.check_faults();
+    card_.write({{group_write(action, ticket)}});
     return ticket;
   }
   return std::nullopt;
@@ -46,10 +77,13 @@ GroupSlots::Slot& GroupSlots::uninstalled(GroupTicket ticket) {
 
 std::shared_ptr<GroupQueue> GroupSlots::install(std::span<const GroupMember> members,
                                                 uint32_t rank) {
-  auto queue = std::make_shared<GroupQueue>(card_, members, rank);
+  std::vector<uint32_t> nodes;
+  nodes.reserve(members.size());
+  for (const GroupMember& member : members) nodes.push_back(member.node);
+  auto queue = std::make_shared<GroupQueue>(card_, nodes, rank);
   const std::lock_guard lock(mutex_);
   uninstalled(members[rank].ticket).queue = queue;
-  card_.write(queue->plan().table_writes());
+  queue->install(members);
   return queue;
 }
 

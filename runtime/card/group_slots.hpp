@@ -17,6 +17,11 @@ class GroupSlots {
   std::optional<GroupTicket> open();
   std::shared_ptr<GroupQueue> install(std::span<const GroupMember> members, uint32_t rank);
   void abandon(GroupTicket ticket);
+  // Starts the greetings and the sharing of slots. Null if there is no free slot.
+  std::shared_ptr<GroupQueue> join(std::span<const uint32_t> nodes, uint32_t rank, uint64_t key);
+  // From a group that will never form.
+  void withdraw(const GroupQueue& queue);
+  bool has_free_slot();
   // True if no dropped group is left waiting for the card.
   bool close_dropped();
   Progress progress();
@@ -29,6 +34,7 @@ class GroupSlots {
   };
 
   bool all_open() const;
+  std::optional<GroupTicket> open_locked(hls::GroupAction action);
   Slot& uninstalled(GroupTicket ticket);
   bool close_dropped_locked();
   void close(uint32_t index);

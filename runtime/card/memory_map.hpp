@@ -6,10 +6,11 @@
 #include <cstdint>
 
 #include "hls/interface/commands.hpp"
+#include "hls/interface/exchange.hpp"
 
 namespace tutti::card {
 
-// In bytes: the rings, a small staging ring for each slot, message cells for each peer, and the
+// In bytes: the rings, a little staging for each slot, message cells for each peer, and the
 // heap.
 struct MemoryMap {
   static constexpr uint32_t kMostCells = 31;
@@ -20,8 +21,16 @@ struct MemoryMap {
   MemoryMap(uint32_t bytes_in_word, uint32_t nodes)
       : word_bytes(bytes_in_word),
         cells_per_peer(std::min(kMostCells, kMessageWords / nodes - 1)),
-        own_staging_bytes(size_t{2} * hls::kProgressWords * word_bytes),
-        heap((freed_count(nodes) + kPageBytes - 1) / kPageBytes * kPageBytes) {}
+        own_ring_bytes(size_t{2} * hls::kProgressWords * word_bytes),
+        // An exchange needs a step for each member, and a word each way.
+        own_staging_bytes(
+            std::max(own_ring_bytes,
+                     whole_pages(size_t{nodes} * (hls::exchange_step::kBytes + 2 * word_bytes)))),
+        heap(whole_pages(freed_count(nodes))) {}
+
+  static size_t whole_pages(size_t bytes) {
+    return (bytes + kPageBytes - 1) / kPageBytes * kPageBytes;
+  }
 
   // A group can always stage through this, so it never waits for another group's memory.
   size_t own_staging(uint32_t slot) const { return hls::kRingsBytes + slot * own_staging_bytes; }
@@ -37,6 +46,7 @@ struct MemoryMap {
 
   uint32_t word_bytes;
   uint32_t cells_per_peer;
+  size_t own_ring_bytes;
   size_t own_staging_bytes;
   size_t heap;
 };

@@ -1,30 +1,43 @@
-// Carries a message between ordinary memory and the card, a chunk at a time, so that the copies
+// Carries a stream between ordinary memory and the card, a chunk at a time, so that the copies
 // overlap the card's work. A result overwrites the input that it came from.
 #pragma once
 
 #include <cstddef>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "runtime/card/card.hpp"
 
 namespace tutti::card {
 
+// Bytes of the caller's, and their place in a stream.
+template <class Byte>
+struct Part {
+  size_t position = 0;
+  std::span<Byte> bytes;
+
+  size_t end() const { return position + bytes.size(); }
+};
+// In the stream's order, and none of them empty.
+template <class Byte>
+using Parts = std::vector<Part<Byte>>;
+
 class StagingRing {
  public:
   // Enough for an allreduce's round trip along a chain of 64 cards.
   static constexpr size_t kMostBytes = size_t{2} << 20U;
-  static constexpr size_t kChunkBytes = size_t{16} << 10U;
 
-  // `source` or `destination` is null if the member gives or gets nothing.
-  StagingRing(Card& card, uint32_t slot, const std::byte* source, std::byte* destination,
-              size_t bytes);
+  // The parts must outlive this.
+  StagingRing(Card& card, uint32_t slot, const Parts<const std::byte>& sources,
+              const Parts<std::byte>& destinations, size_t bytes);
 
   size_t offset() const { return offset_; }
   size_t size() const { return size_; }
-  // The card may read and write this much of the message.
+  // The card may read and write this much of the stream.
   size_t ready() const { return ready_; }
   bool all_ready() const { return ready_ == bytes_; }
-  bool emptied() const { return emptied_ == bytes_; }
+  bool emptied() const { return destinations_.empty(); }
 
   // Copies one chunk in, or else one out, given how much the card has finished with. Returns its
   // size: 0 if nothing can move until the card does.
@@ -33,10 +46,12 @@ class StagingRing {
  private:
   size_t fill();
   size_t empty(size_t finished);
+  void skip_unwanted(size_t finished);
 
   Card& card_;
-  const std::byte* source_;
-  std::byte* destination_;
+  // Those that are not finished.
+  std::span<const Part<const std::byte>> sources_;
+  std::span<const Part<std::byte>> destinations_;
   size_t bytes_;
   std::optional<RangeAllocator::Lease> lease_;
   size_t offset_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace tutti::card {
 namespace {
@@ -10,48 +11,56 @@ namespace {
 constexpr uint32_t kPeerWindowWords = 1024;
 constexpr uint32_t kHostWindowWords = 512;
 
-hls::Opcode opcode_of(CollectiveKind kind) {
-  if (kind == CollectiveKind::kBroadcast) return hls::Opcode::kBroadcast;
-  return kind == CollectiveKind::kReduce ? hls::Opcode::kReduce : hls::Opcode::kAllreduce;
-}
-
-const TreePlace& tree_for(TreePlanner& trees, const Collective& collective, uint32_t words) {
-  const TreeShape shape =
-      collective.tree ? *collective.tree : trees.choose(collective.kind, collective.root, words);
-  return trees.place(shape, collective.kind, collective.root);
-}
-
 }  // namespace
 
-StreamTransfer::StreamTransfer(Card& card, GroupPlan& plan, const Collective& collective,
-                               uint32_t number)
+StreamTransfer::StreamTransfer(Card& card, GroupPlan& plan, const Collective& collective)
     : Transfer(""),
       card_(card),
       plan_(plan),
-      collective_(collective),
-      place_{plan.slot(), number},
-      tree_(tree_for(plan.trees(), collective, words_in(collective.bytes))),
-      gives_(gives_data(collective, plan.rank())),
-      gets_(gets_data(collective, plan.rank())),
-      source_(gives_ ? card.word_offset(collective.source, collective.bytes) : 0),
-      destination_(gets_ ? card.word_offset(collective.destination, collective.bytes) : 0) {
-  algorithm_ = tree_shape_name(tree_.shape);
+      course_(plan_course(card, plan, collective)),
+      arithmetic_(arithmetic_fields(collective)) {
+  algorithm_ = tree_shape_name(course_.tree.shape);
+  if (collective.source == collective.destination && gets()) protect_source();
+  source_ = start_in_memory(course_.sources);
+  destination_ = start_in_memory(course_.destinations);
+  // Only a ring's own block leaves the rest of its destination alone, and it writes whole words.
+  const size_t written = gets() ? course_.destinations.front().bytes.size() : 0;
+  if (course_.opcode == hls::Opcode::kReduceScatter
+          ? written % card.word_bytes() != 0
+          : collective.kind == CollectiveKind::kReduceScatter && written != course_.bytes) {
+    destination_.reset();
+  }
 }
 
-uint32_t StreamTransfer::words_in(size_t bytes) const {
-  return static_cast<uint32_t>((bytes + card_.word_bytes() - 1) / card_.word_bytes());
+// In rank order, a result in place lands only on input that has been read.
+void StreamTransfer::protect_source() {
+  const auto address = [](const Part<const std::byte>& part) { return part.bytes.data(); };
+  if (std::ranges::is_sorted(course_.sources, {}, address)) return;
+  std::span<std::byte>& result = course_.destinations.front().bytes;
+  held_.resize(result.size());
+  held_for_ = std::exchange(result, held_);
+}
+
+// If the parts lie in card-reachable memory just as they do in the stream.
+template <class Byte>
+std::optional<uint32_t> StreamTransfer::start_in_memory(const Parts<Byte>& parts) const {
+  std::optional<uint32_t> start;
+  for (const auto& [position, bytes] : parts) {
+    const std::optional<uint32_t> word = card_.word_offset(bytes.data(), bytes.size());
+    if (!word || (start && *start != *word - card_.words_in(position))) return std::nullopt;
+    start = *word - card_.words_in(position);
+  }
+  return start.value_or(0);
 }
 
 uint32_t StreamTransfer::frames_in(size_t bytes) const {
-  return (words_in(bytes) + hls::kFrameWords - 1) / hls::kFrameWords;
+  return (card_.words_in(bytes) + hls::kFrameWords - 1) / hls::kFrameWords;
 }
 
 void StreamTransfer::post(bool first) {
   if (!first) return;
   if (!staging_ && !(source_ && destination_)) {
-    staging_.emplace(
-        card_, plan_.slot(), gives_ ? static_cast<const std::byte*>(collective_.source) : nullptr,
-        gets_ ? static_cast<std::byte*>(collective_.destination) : nullptr, collective_.bytes);
+    staging_.emplace(card_, plan_.slot(), course_.sources, course_.destinations, course_.bytes);
   }
   // A command with nothing ready would only cost another doorbell.
   if (staging_ && staging_->ready() == 0) return;
@@ -61,47 +70,54 @@ void StreamTransfer::post(bool first) {
 }
 
 void StreamTransfer::take_windows() {
-  const uint32_t words = words_in(collective_.bytes);
+  const uint32_t words = card_.words_in(course_.bytes);
   const uint32_t for_peer = std::min(words, kPeerWindowWords);
-  if (collective_.kind != CollectiveKind::kBroadcast) {
-    const auto children = static_cast<uint32_t>(tree_.children.size());
+  if (course_.opcode != hls::Opcode::kBroadcast) {
+    const auto children = static_cast<uint32_t>(course_.tree.children.size());
     child_window_ = card_.child_windows().take(plan_.slot(), children, for_peer);
     host_window_ = card_.host_windows().take(plan_.slot(), 1, std::min(words, kHostWindowWords));
   }
-  if (collective_.kind != CollectiveKind::kReduce || gets_) {
+  if (course_.opcode == hls::Opcode::kReduce ? gets() : !course_.is_line()) {
     multicast_window_ = card_.multicast_windows().take(plan_.slot(), 1, for_peer);
   }
 }
 
 void StreamTransfer::send_command() {
   using namespace hls;
-  const size_t bytes = collective_.bytes;
-  const uint32_t ring = staging_ ? words_in(staging_->offset()) : 0;
-  const int ring_log = staging_ ? std::countr_zero(words_in(staging_->size())) : 0;
+  const size_t bytes = course_.bytes;
+  const TreePlace& tree = course_.tree;
+  const uint32_t ring = staging_ ? card_.words_in(staging_->offset()) : 0;
+  const int ring_log = staging_ ? std::countr_zero(card_.words_in(staging_->size())) : 0;
   announced_frames_ = frames_in(staging_ ? staging_->ready() : bytes);
-  if (!staging_ && gives_)
+  if (!staging_ && !course_.sources.empty()) {
     card_.device().sync_to_card(size_t{*source_} * card_.word_bytes(), bytes);
+  }
 
   std::array<uint32_t, kArgumentCount> arguments{};
-  arguments[argument::kWords] = words_in(bytes);
+  arguments[argument::kWords] = card_.words_in(bytes);
   arguments[argument::kSource] = staging_ ? ring : *source_;
   arguments[argument::kDestination] = staging_ ? ring : *destination_;
-  arguments[argument::kLayout] =
-      static_cast<uint32_t>(layout::kChildCount.put(tree_.children.size()) |
-                            layout::kTailBytes.put((bytes - 1) % card_.word_bytes() + 1) |
-                            layout::kRingLog.put(ring_log));
+  arguments[argument::kLayout] = static_cast<uint32_t>(
+      layout::kChildCount.put(tree.children.size()) |
+      layout::kTailBytes.put(card_.tail_bytes(bytes)) | layout::kRingLog.put(ring_log) |
+      layout::kOwnStretchFirst.put(course_.own_stretch_first));
   arguments[argument::kReadyFrames] = announced_frames_;
   arguments[argument::kFoldWindows] = child_window_.argument | host_window_.argument
                                                                    << window::kBits;
   arguments[argument::kMulticastWindow] = multicast_window_.argument;
-  arguments[argument::kParent] = tree_.parent ? plan_.peer(*tree_.parent, tree_.index_at_parent + 1)
-                                              : plan_.peer(plan_.rank(), 0);
+  arguments[argument::kParent] = tree.parent ? plan_.peer(*tree.parent, tree.index_at_parent + 1)
+                                             : plan_.peer(plan_.rank(), 0);
   uint32_t count = argument::kChildren;
-  for (const uint32_t child : tree_.children) arguments[count++] = plan_.peer(child, 0);
+  for (const uint32_t child : tree.children) arguments[count++] = plan_.peer(child, 0);
+  if (course_.opcode == Opcode::kReduceScatter) {
+    std::ranges::copy(course_.stretches, &arguments[argument::kStretches]);
+    count = kArgumentCount;
+  }
 
+  place_ = plan_.take_place();
   card_.post(place_, true,
-             doorbell_for(opcode_of(collective_.kind), plan_.slot()) |
-                 arithmetic_fields(collective_) | doorbell::kIsRoot.put(!tree_.parent),
+             doorbell_for(course_.opcode, plan_.slot()) | arithmetic_ |
+                 doorbell::kIsRoot.put(!tree.parent),
              std::span(arguments).first(count));
 }
 
@@ -114,7 +130,7 @@ void StreamTransfer::announce_frames() {
     announced_frames_ = frames;
   }
   // The card now needs nothing more from this host.
-  if (!gets_ && staging_->all_ready()) done_ = true;
+  if (!gets() && staging_->all_ready()) done_ = true;
 }
 
 size_t StreamTransfer::advance() {
@@ -128,14 +144,16 @@ size_t StreamTransfer::advance() {
 
   size_t copied = 0;
   if (staging_) {
-    const size_t finished =
-        status.done ? collective_.bytes : size_t{status.words} * card_.word_bytes();
+    const size_t finished = status.done ? course_.bytes : size_t{status.words} * card_.word_bytes();
     copied = staging_->copy(finished);
     if (!staging_->emptied()) return copied;
-  } else if (status.done && gets_) {
-    card_.device().sync_from_card(size_t{*destination_} * card_.word_bytes(), collective_.bytes);
+  } else if (status.done && gets()) {
+    const std::span<std::byte> result = course_.destinations.front().bytes;
+    card_.device().sync_from_card(static_cast<size_t>(result.data() - card_.memory().data()),
+                                  result.size());
   }
   if (status.done) {
+    std::ranges::copy(held_, held_for_.begin());
     staging_.reset();
     finish(status.cycles);
   }

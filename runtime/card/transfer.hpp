@@ -1,5 +1,4 @@
-// One collective on one card, which is one command. Its group's queue decides when it may be
-// posted.
+// One collective on one card. Its group's queue decides when its command may be posted.
 #pragma once
 
 #include <atomic>
@@ -49,20 +48,6 @@ class Transfer {
   std::atomic<bool> card_done_ = false;
   uint64_t card_cycles_ = 0;
 };
-
-inline bool gives_data(const Collective& collective, uint32_t rank) {
-  return collective.kind == CollectiveKind::kBroadcast
-             ? rank == collective.root
-             : collective.kind != CollectiveKind::kBarrier;
-}
-
-inline bool gets_data(const Collective& collective, uint32_t rank) {
-  switch (collective.kind) {
-    case CollectiveKind::kBroadcast: return rank != collective.root;
-    case CollectiveKind::kReduce: return rank == collective.root;
-    default: return collective.kind == CollectiveKind::kAllreduce;
-  }
-}
 
 inline uint64_t arithmetic_fields(const Collective& collective) {
   return hls::doorbell::kType.put(static_cast<uint32_t>(collective.type)) |

@@ -1,8 +1,9 @@
-add_library(tutti_driver_rig STATIC call.cpp narrow_cards.cpp rig.cpp schedule.cpp)
+add_library(tutti_driver_rig STATIC call.cpp narrow_cards.cpp rig.cpp roles.cpp schedule.cpp)
 target_link_libraries(tutti_driver_rig PUBLIC tutti_simulated_hosts PRIVATE tutti_catch tutti_warnings)
 tutti_export_headers(tutti_driver_rig tests/runtime/card)
 
-set(sources collectives_test.cpp messages_test.cpp resources_test.cpp)
+set(sources collectives_test.cpp exchange_test.cpp formation_test.cpp messages_test.cpp
+            resources_test.cpp)
 tutti_add_test(driver_test SOURCES ${sources} LIBRARIES tutti_driver_rig)
 
 # Minutes long, so only the target driver_soak builds and runs it.

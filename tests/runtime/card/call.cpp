@@ -9,41 +9,11 @@
 #include <stdexcept>
 
 #include "hls/interface/limits.hpp"
-#include "tests/support/reference_fold.hpp"
 
 namespace tutti::test {
 namespace {
 
 using enum CollectiveKind;
-
-bool folds(CollectiveKind kind) {
-  return kind == kReduce || kind == kAllreduce;
-}
-
-bool is_float_sum(const card::Collective& collective) {
-  return folds(collective.kind) && collective.operation == hls::Operation::kSum &&
-         (collective.type == hls::ElementType::kF32 || collective.type == hls::ElementType::kF64);
-}
-
-// Positive, so that the error of any order of summing is small beside the sum.
-template <class T>
-void fill_with_numbers(std::vector<std::byte>& bytes, bool whole, Random& random) {
-  for (size_t offset = 0; offset < bytes.size(); offset += sizeof(T)) {
-    const T value = static_cast<T>(1 + random.below(60'000)) / static_cast<T>(whole ? 1 : 977);
-    std::memcpy(&bytes[offset], &value, sizeof(T));
-  }
-}
-
-std::vector<std::byte> make_input(const card::Collective& collective, bool rounds, Random& random) {
-  std::vector<std::byte> bytes = random.bytes(collective.bytes);
-  if (!is_float_sum(collective)) return bytes;
-  if (collective.type == hls::ElementType::kF32) {
-    fill_with_numbers<float>(bytes, !rounds, random);
-  } else {
-    fill_with_numbers<double>(bytes, !rounds, random);
-  }
-  return bytes;
-}
 
 template <class T>
 bool are_close(const std::vector<std::byte>& expected, const std::byte* result, size_t terms) {
@@ -63,15 +33,24 @@ bool are_close(const std::vector<std::byte>& expected, const std::byte* result, 
 card::Collective random_collective(Random& random, CollectiveKind kind, size_t bytes,
                                    uint32_t members) {
   if (kind == kBarrier) return card::Collective::barrier();
-  card::Collective collective{
-      .kind = kind,
-      .bytes = bytes,
-      .type = static_cast<hls::ElementType>(random.below(hls::kElementTypes)),
-      .operation = static_cast<hls::Operation>(random.below(hls::kOperations)),
-      .root = kind == kAllreduce ? 0 : random.below(members)};
-  const size_t element = folds(kind) ? hls::element_bytes(collective.type) : 1;
+  using enum hls::ElementType;
+  using enum hls::Operation;
+  using enum ExchangeMethod;
+  card::Collective collective{.kind = kind,
+                              .bytes = bytes,
+                              .type = random.pick(std::array{kI32, kI64, kU32, kU64, kF32, kF64}),
+                              .operation = random.pick(std::array{kSum, kMin, kMax}),
+                              .root = kind == kAllreduce ? 0 : random.below(members)};
+  const size_t element =
+      is_reduction(kind) ? hls::element_bytes(collective.type, collective.operation) : 1;
   collective.bytes = (bytes + element - 1) / element * element;
-  if (random.one_in(2)) collective.tree = random.pick(kTreeShapes);
+  collective.irregular = (is_exchange(kind) || kind == kReduceScatter) && random.one_in(2);
+  if (random.one_in(2) && !is_exchange(kind)) collective.tree = random.pick(kTreeShapes);
+  if (kind == kAlltoall && !random.one_in(4)) {
+    collective.method = random.pick(std::array{kPhased, kPhasedAnd, kBarriers, kShift, kRandom});
+  }
+  if (kind == kAllgather)
+    collective.method = random.pick(std::array{kRing, kRing, kShift, kPhased});
   return collective;
 }
 
@@ -90,7 +69,8 @@ Call::Call(Rig& rig, Team& team, const CallOptions& options, Random& random)
     : team_(team),
       collective_(options.collective),
       members_(team.size()),
-      rounds_(is_float_sum(collective_) && random.one_in(2)) {
+      rounds_(is_float_sum(collective_) && collective_.kind <= kAllreduce && random.one_in(2)) {
+  std::vector<Role> roles = cast_roles(collective_, team.size(), rounds_, random);
   for (uint32_t rank = 0; rank < team.size(); ++rank) {
     Member& member = members_[rank];
     card::Driver& driver = rig.driver(team.nodes[rank]);
@@ -99,29 +79,18 @@ Call::Call(Rig& rig, Team& team, const CallOptions& options, Random& random)
       return options.place.value_or(random.pick(
           std::array{kOrdinary, kReachable, kReachable, kReachable, kReachableOffWord}));
     };
-    member.input = make_input(collective_, rounds_, random);
-    member.source.emplace(driver, place(), member.input);
-    if (folds(collective_.kind) && random.one_in(2)) {
-      member.destination.emplace(driver, place(), member.input);
-    }
+    member.role = std::move(roles[rank]);
+    member.destination.emplace(driver, place(), member.role.before);
+    if (!member.role.in_place) member.source.emplace(driver, place(), member.role.source);
   }
-  expected_ = members_[collective_.root].input;
-  for (uint32_t rank = 0; folds(collective_.kind) && rank < team.size(); ++rank) {
-    if (rank == collective_.root) continue;
-    reference_fold(collective_.type, collective_.operation, expected_.data(),
-                   members_[rank].input.data(), expected_.size());
-  }
-}
-
-bool Call::gets_result(uint32_t rank) const {
-  return collective_.kind != kReduce || rank == collective_.root;
 }
 
 void Call::start(uint32_t rank) {
   Member& member = members_[rank];
-  card::Collective collective = collective_;
-  collective.source = member.source->data();
-  collective.destination = (member.destination ? member.destination : member.source)->data();
+  card::Collective collective = member.role.collective;
+  collective.source =
+      (member.source ? member.source : member.destination)->data() + member.role.source_offset;
+  collective.destination = member.destination->data() + member.role.destination_offset;
   member.request = team_.groups[rank].start(collective);
   ++started_;
 }
@@ -134,33 +103,46 @@ card::Progress Call::progress(uint32_t rank) {
   return progress;
 }
 
-void Call::adopt_rounded_sum(const std::byte* result) {
+void Call::adopt_rounded_sum(uint32_t rank) {
+  const std::vector<std::byte>& expected = members_[rank].role.after;
+  const std::span<const std::byte> result = members_[rank].destination->span();
   const bool close = collective_.type == hls::ElementType::kF32
-                         ? are_close<float>(expected_, result, members_.size())
-                         : are_close<double>(expected_, result, members_.size());
-  if (close) std::copy_n(result, expected_.size(), expected_.begin());
+                         ? are_close<float>(expected, result.data(), members_.size())
+                         : are_close<double>(expected, result.data(), members_.size());
+  for (uint32_t other = 0; close && other < members_.size(); ++other) {
+    if (other != rank && collective_.kind == kReduce) continue;
+    members_[other].role.after.assign(result.begin(), result.end());
+  }
   rounds_ = false;
 }
 
 void Call::check(uint32_t rank) {
   Member& member = members_[rank];
-  const Guarded& result = member.destination ? *member.destination : *member.source;
-  if (rounds_ && gets_result(rank)) adopt_rounded_sum(result.data());
-  std::string problem = result.difference_from(gets_result(rank) ? expected_ : member.input);
-  if (problem.empty() && member.destination) problem = member.source->difference_from(member.input);
+  if (rounds_ && (collective_.kind != kReduce || rank == collective_.root)) adopt_rounded_sum(rank);
+  std::string problem = member.destination->difference_from(member.role.after);
+  if (problem.empty() && member.source)
+    problem = member.source->difference_from(member.role.source);
+  if (checked_ != 0 && algorithm_ != member.request->algorithm()) problem = "the method differs";
   if (collective_.kind == kBarrier && started_ < members_.size()) problem = "it left too early";
   if (!problem.empty()) {
     throw std::runtime_error(describe() + ": on rank " + std::to_string(rank) + ", " + problem);
   }
   // The buffers are the caller's again, so a card that still reads them must get wrong results.
-  std::ranges::fill(member.source->span(), std::byte{0xEE});
+  std::ranges::fill((member.source ? member.source : member.destination)->span(), std::byte{0xEE});
+  algorithm_ = member.request->algorithm();
+  note_ = member.request->note();
+  ++checked_;
   member.request.reset();
   member.checked = true;
 }
 
 std::string Call::describe() const {
-  constexpr std::array kNames{"barrier", "broadcast", "reduce", "allreduce"};
+  constexpr std::array kNames{"barrier",        "broadcast", "reduce", "allreduce",
+                              "alltoall",       "allgather", "gather", "scatter",
+                              "reduce-scatter", "scan",      "exscan"};
   std::string text = kNames.at(static_cast<size_t>(collective_.kind));
+  if (collective_.irregular) text += "v";
+  if (collective_.method) text.append(" by ").append(exchange_method_name(*collective_.method));
   text += " of " + std::to_string(collective_.bytes) + " bytes, root " +
           std::to_string(collective_.root) + ", type " +
           std::to_string(static_cast<int>(collective_.type)) + ", operation " +

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/runtime/card/rig.hpp"
+#include "tests/runtime/card/roles.hpp"
 
 namespace tutti::test {
 
@@ -16,7 +16,8 @@ struct CallOptions {
   std::optional<Guarded::Place> place = std::nullopt;
 };
 
-// Any type, operation and root, and sometimes a forced tree. The size is rounded to elements.
+// Any type, operation and root, and sometimes a v form, a forced tree or a method. The size is
+// rounded to elements.
 card::Collective random_collective(Random& random, CollectiveKind kind, size_t bytes,
                                    uint32_t members);
 // Near a boundary of the card or the driver, or anywhere, up to about `most_words`.
@@ -32,26 +33,32 @@ class Call {
   card::Progress progress(uint32_t rank);
   std::string describe() const;
 
+  bool any_checked() const { return checked_ != 0; }
+  bool all_checked() const { return checked_ == members_.size(); }
+  std::string_view algorithm() const { return algorithm_; }
+  std::string_view note() const { return note_; }
+
  private:
   struct Member {
-    std::vector<std::byte> input;
-    std::optional<Guarded> source;
-    std::optional<Guarded> destination;  // None if the call is in place.
+    Role role;
+    std::optional<Guarded> source;  // None if the call is in place.
+    std::optional<Guarded> destination;
     std::optional<card::Request> request;
     bool checked = false;
   };
 
-  bool gets_result(uint32_t rank) const;
   void check(uint32_t rank);
-  void adopt_rounded_sum(const std::byte* result);
+  void adopt_rounded_sum(uint32_t rank);
 
   Team& team_;
   card::Collective collective_;
   std::vector<Member> members_;
-  std::vector<std::byte> expected_;
+  std::string_view algorithm_;
+  std::string_view note_;
   // The sum depends on the order of the fold, so the first result stands for all, if it is close.
   bool rounds_ = false;
   uint32_t started_ = 0;
+  uint32_t checked_ = 0;
 };
 
 }  // namespace tutti::test

@@ -23,16 +23,10 @@ card::Collective by_cost(Random& random, CollectiveKind kind, size_t bytes, uint
   return collective;
 }
 
-// So that staging has only the slots' own rings.
-std::vector<card::Buffer> take_heaps(Rig& rig) {
-  std::vector<card::Buffer> taken;
-  for (uint32_t node = 0; node < rig.size(); ++node) {
-    for (size_t bytes = card::kRecommendedMemoryBytes; bytes > 0; bytes /= 2) {
-      if (auto buffer = rig.driver(node).allocate(bytes)) taken.push_back(std::move(*buffer));
-    }
-    REQUIRE_FALSE(rig.driver(node).allocate(1));
-  }
-  return taken;
+std::vector<std::vector<card::Buffer>> take_heaps(Rig& rig) {
+  std::vector<std::vector<card::Buffer>> heaps(rig.size());
+  for (uint32_t node = 0; node < rig.size(); ++node) heaps[node] = rig.take_heap(node);
+  return heaps;
 }
 
 TEST_CASE("random collectives on overlapping groups") {
@@ -104,13 +98,20 @@ TEST_CASE("every ordered pair of collectives, with one member late") {
   Random random(5);
   Rig rig({"torus:3x2", "alveo-100g"});
   Team team = rig.whole_team();
-  const std::array<std::pair<CollectiveKind, size_t>, 7> calls{{{kBarrier, 0},
-                                                                {kBroadcast, 8},
-                                                                {kReduce, 8},
-                                                                {kAllreduce, 8},
-                                                                {kBroadcast, 5000},
-                                                                {kReduce, 5000},
-                                                                {kAllreduce, 5000}}};
+  const std::array<std::pair<CollectiveKind, size_t>, 14> calls{{{kBarrier, 0},
+                                                                 {kAlltoall, 100},
+                                                                 {kAllgather, 100},
+                                                                 {kGather, 100},
+                                                                 {kScatter, 100},
+                                                                 {kReduceScatter, 1000},
+                                                                 {kScan, 100},
+                                                                 {kExscan, 100},
+                                                                 {kBroadcast, 8},
+                                                                 {kReduce, 8},
+                                                                 {kAllreduce, 8},
+                                                                 {kBroadcast, 5000},
+                                                                 {kReduce, 5000},
+                                                                 {kAllreduce, 5000}}};
   for (const auto& first : calls) {
     for (const auto& second : calls) {
       Schedule schedule(rig, random);
@@ -151,7 +152,7 @@ TEST_CASE("members run ahead past the queue's depth") {
 TEST_CASE("messages around the ends of a slot's own staging ring") {
   Random random(7);
   Rig rig({"ring:3", "alveo-100g"});
-  const std::vector<card::Buffer> heaps = take_heaps(rig);
+  const auto heaps = take_heaps(rig);
   Team team = rig.whole_team();
   const size_t ring = size_t{2} * hls::kProgressWords * rig.word_bytes();
   Schedule schedule(rig, random);
@@ -199,15 +200,18 @@ TEST_CASE("overlapping groups are posted in opposite orders") {
 TEST_CASE("every slot is busy at once, with no memory to borrow") {
   Random random(10);
   Rig rig({"torus:3x2"});
-  const std::vector<card::Buffer> heaps = take_heaps(rig);
+  const auto heaps = take_heaps(rig);
   std::vector<Team> teams;
   teams.reserve(hls::kGroupSlots);
   while (teams.size() < hls::kGroupSlots) teams.push_back(rig.make_team(random.subset(6, 6)));
   Schedule schedule(rig, random);
   for (const size_t bytes : {8, 34'000, 40, 700}) {
     for (Team& team : teams) {
-      schedule.add(team,
-                   {random_collective(random, random.pick(kKindsWithData), bytes, 6), kOrdinary});
+      const auto kind = static_cast<CollectiveKind>(random.below(static_cast<size_t>(kExscan) + 1));
+      schedule.add(team, {random_collective(
+                              random, kind,
+                              is_exchange(kind) || kind == kReduceScatter ? bytes / 6 : bytes, 6),
+                          kOrdinary});
     }
   }
   for (uint32_t node = 0; node < rig.size(); ++node) {

@@ -1,6 +1,7 @@
 #include "tests/runtime/card/rig.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <stdexcept>
 
@@ -57,6 +58,70 @@ Team Rig::whole_team() {
   std::vector<uint32_t> nodes(size());
   std::iota(nodes.begin(), nodes.end(), 0);
   return make_team(nodes);
+}
+
+std::vector<Team> Rig::form_teams(const std::vector<std::vector<uint32_t>>& groups,
+                                  Random& random) {
+  struct Joiner {
+    size_t group;
+    uint32_t rank;
+    sim::Cycle start;
+    std::optional<card::Formation> formation = std::nullopt;
+  };
+  std::vector<Joiner> joiners;
+  const uint32_t spread = random.pick(std::array{1, 300, 5000});
+  for (size_t group = 0; group < groups.size(); ++group) {
+    for (uint32_t rank = 0; rank < groups[group].size(); ++rank) {
+      joiners.push_back({group, rank, cluster().now() + random.below(spread)});
+    }
+  }
+  run([&] {
+    bool finished = true;
+    bool busy = false;
+    const sim::Cycle now = cluster().now();
+    for (auto& [group, rank, start, formation] : joiners) {
+      if (!formation && start <= now) {
+        // Keys that differ in their high part alone.
+        const uint64_t key = (keys_used_ + group) << 30U;
+        formation = driver(groups[group][rank]).form_group(groups[group], rank, key);
+      }
+      busy = busy || !formation;
+      finished = formation && formation->progress().done && finished;
+    }
+    // A register read lets time pass, and with it news for a host that has had its look.
+    if (busy || cluster().now() != now) return Activity::kBusy;
+    return finished ? Activity::kFinished : Activity::kWaitingForCards;
+  });
+  keys_used_ += groups.size();
+
+  std::vector<Team> teams;
+  teams.reserve(groups.size());
+  for (const std::vector<uint32_t>& nodes : groups) teams.push_back({nodes, {}});
+  for (Joiner& joiner : joiners) {
+    if (auto group = joiner.formation->take_group()) teams[joiner.group].groups.push_back(*group);
+  }
+  std::erase_if(teams, [](const Team& team) { return team.groups.empty(); });
+  for (const Team& team : teams) {
+    if (team.groups.size() != team.size())
+      throw std::runtime_error("only some members have the group");
+  }
+  return teams;
+}
+
+void Rig::close_dropped_groups() {
+  run([&] {
+    bool closed = true;
+    for (card::Driver& one : drivers_) closed = one.close_dropped_groups() && closed;
+    return closed ? Activity::kFinished : Activity::kWaitingForCards;
+  });
+}
+
+std::vector<card::Buffer> Rig::take_heap(uint32_t node) {
+  std::vector<card::Buffer> taken;
+  for (size_t bytes = card::kRecommendedMemoryBytes; bytes > 0; bytes /= 2) {
+    while (auto buffer = driver(node).allocate(bytes)) taken.push_back(std::move(*buffer));
+  }
+  return taken;
 }
 
 void Rig::run(const std::function<Activity()>& poll, sim::Cycle interval) {

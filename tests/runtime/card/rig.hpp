@@ -63,6 +63,12 @@ class Rig {
 
   Team make_team(const std::vector<uint32_t>& nodes);
   Team whole_team();
+  // Has the cards form them all, with each member starting each at a random time. Returns those
+  // that formed, and throws if members disagree.
+  std::vector<Team> form_teams(const std::vector<std::vector<uint32_t>>& groups, Random& random);
+  void close_dropped_groups();
+  // So that staging has only the slots' own memory.
+  std::vector<card::Buffer> take_heap(uint32_t node);
 
   // Polls every `interval` cycles. Throws if hosts and cards all wait, or if it takes far too long.
   void run(const std::function<Activity()>& poll, sim::Cycle interval = 40);
@@ -73,6 +79,7 @@ class Rig {
   Topology topology_;
   cli::SimulatedHosts hosts_;
   std::deque<card::Driver> drivers_;
+  uint64_t keys_used_ = 0;
 };
 
 // Bytes between guards, in ordinary or in card-reachable memory.

@@ -11,7 +11,7 @@ Activity combine(Activity first, Activity second) {
   return second;
 }
 
-void Schedule::add(Team& team, const CallOptions& options) {
+const Call& Schedule::add(Team& team, const CallOptions& options) {
   Call& call = calls_.emplace_back(rig_, team, options, random_);
   for (uint32_t rank = 0; rank < team.size(); ++rank) {
     Host& host = hosts_[team.nodes[rank]];
@@ -19,13 +19,17 @@ void Schedule::add(Team& team, const CallOptions& options) {
     card::Group* const group = &team.groups[rank];
     if (std::ranges::count(host.groups, group) == 0) host.groups.push_back(group);
   }
+  return call;
 }
 
-void Schedule::add_random(Team& team, uint32_t most_words) {
+void Schedule::add_random(Team& team, uint32_t most_words, std::span<const CollectiveKind> kinds) {
   using enum CollectiveKind;
-  const CollectiveKind kind = random_.pick(
-      std::array{kBarrier, kBroadcast, kBroadcast, kReduce, kReduce, kAllreduce, kAllreduce});
-  const size_t bytes = random_size(random_, rig_.word_bytes(), most_words);
+  constexpr std::array kAny{kBarrier,   kBroadcast,     kBroadcast,     kReduce,    kAllreduce,
+                            kAllreduce, kAlltoall,      kAlltoall,      kAllgather, kGather,
+                            kScatter,   kReduceScatter, kReduceScatter, kScan,      kExscan};
+  const CollectiveKind kind = kinds.empty() ? random_.pick(kAny) : random_.pick(kinds);
+  const uint32_t blocks = is_exchange(kind) || kind == kReduceScatter ? team.size() : 1;
+  const size_t bytes = random_size(random_, rig_.word_bytes(), most_words / blocks + 1);
   add(team, {random_collective(random_, kind, bytes, team.size())});
 }
 
@@ -97,11 +101,11 @@ std::string Schedule::describe_waits() const {
 }
 
 size_t run_random_round(Rig& rig, Random& random, uint32_t calls, uint32_t most_words) {
-  std::vector<Team> teams;
-  teams.push_back(rig.make_team(random.subset(rig.size(), rig.size())));
+  std::vector<std::vector<uint32_t>> groups{random.subset(rig.size(), rig.size())};
   for (uint32_t more = random.below(4); more > 0; --more) {
-    teams.push_back(rig.make_team(random.subset(1 + random.below(rig.size()), rig.size())));
+    groups.push_back(random.subset(1 + random.below(rig.size()), rig.size()));
   }
+  std::vector<Team> teams = rig.form_teams(groups, random);
   Schedule schedule(rig, random);
   for (uint32_t call = 0; call < calls; ++call) {
     schedule.add_random(teams[random.below(teams.size())], most_words);

@@ -21,8 +21,9 @@ class Schedule {
  public:
   Schedule(Rig& rig, Random& random) : rig_(rig), random_(random), hosts_(rig.size()) {}
 
-  void add(Team& team, const CallOptions& options);
-  void add_random(Team& team, uint32_t most_words);
+  const Call& add(Team& team, const CallOptions& options);
+  // Of any kind, if none is given. `most_words` is for all of a member's blocks together.
+  void add_random(Team& team, uint32_t most_words, std::span<const CollectiveKind> kinds = {});
   Pace& pace(uint32_t node) { return hosts_.at(node).pace; }
   void randomise_paces();
 

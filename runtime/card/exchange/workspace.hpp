@@ -1,0 +1,91 @@
+// The card-reachable memory of an exchange, and where each block lies in it.
+//
+// An exchange goes in rounds, each of which moves one slice of every block. Arrivals land a slice
+// apart in rank order, so a sender knows their place without asking. Buffers that the card can use
+// as they are take no room; the others are staged in one bay, or in two by turns.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "hls/interface/exchange.hpp"
+#include "runtime/card/card.hpp"
+#include "runtime/card/exchange/blocks.hpp"
+#include "runtime/card/exchange/copy_list.hpp"
+#include "runtime/card/group_plan.hpp"
+
+namespace tutti::card {
+
+// Equal on all members.
+struct Slicing {
+  uint32_t words = 1;
+  uint32_t rounds = 1;
+
+  static Slicing of(uint32_t longest_words, uint32_t most_words);
+};
+
+// Bytes in card-reachable memory, from a word.
+struct Extent {
+  uint32_t word = 0;
+  size_t bytes = 0;
+};
+
+class Workspace {
+ public:
+  // Nothing if the memory is not free now. Slices of one word always have room.
+  static std::optional<Workspace> reserve(Card& card, const GroupPlan& plan,
+                                          const ExchangeBlocks& blocks, Slicing slicing,
+                                          uint32_t most_steps);
+
+  uint32_t bays() const { return bays_; }
+  Slicing slicing() const { return slicing_; }
+
+  Extent outgoing(uint32_t round, uint32_t peer) const;
+  Extent incoming(uint32_t round, uint32_t peer) const;
+  // Of a member's block, in any other's landing.
+  uint32_t position_of(uint32_t member) const;
+  uint32_t landing(uint32_t round) const;
+  uint32_t landing_words() const { return landing_words_; }
+
+  CopyList copies_in(uint32_t round) const;
+  CopyList copies_out(uint32_t round) const;
+  // Before the round's first command, and after its last.
+  void sync_to_card(uint32_t round) const;
+  void sync_from_card(uint32_t round) const;
+  // Returns its place. There is room for one program at a time.
+  uint32_t write_program(std::span<const hls::ExchangeStep> steps) const;
+
+ private:
+  Workspace(Card& card, const GroupPlan& plan, const ExchangeBlocks& blocks, Slicing slicing);
+
+  void place_source();
+  void place_landing();
+  bool take_memory(uint32_t bays);
+  template <class Byte>
+  std::span<Byte> slice_of(std::span<Byte> block, uint32_t round) const;
+  uint32_t bay(uint32_t round) const;
+  std::span<std::byte> bytes_of(Extent extent) const;
+
+  Card& card_;
+  const GroupPlan& plan_;
+  const ExchangeBlocks& blocks_;
+  Slicing slicing_;
+  // For each peer: the word in memory, or if the source is staged the word in a bay.
+  std::vector<uint32_t> sources_;
+  bool stages_source_ = false;
+  std::optional<uint32_t> direct_landing_;
+  uint32_t landing_words_ = 0;
+
+  // A bay has the staged source, then the staged landing.
+  size_t source_words_ = 0;
+  size_t bay_words_ = 0;
+  size_t program_words_ = 0;
+  uint32_t bays_ = 1;
+  std::optional<RangeAllocator::Lease> lease_;
+  uint32_t start_ = 0;
+};
+
+}  // namespace tutti::card
