@@ -23,14 +23,15 @@ using sim::Cycle;
 constexpr Cycle kStepCycles = 128;
 
 size_t host_memory_bytes(const Experiment& experiment) {
-  if (experiment.staged) return card::kRecommendedMemoryBytes;
+  if (experiment.staged) return card::recommended_memory_bytes(experiment.ranks());
   size_t most = 0;
   for (uint32_t rank = 0; rank < experiment.ranks(); ++rank) {
     most = std::max(
         most, source_layout(experiment, rank).bytes + destination_layout(experiment, rank).bytes);
   }
   // Two pages hold the guards, and what the driver rounds the two buffers up by.
-  return card::kRecommendedMemoryBytes + (most / sim::kPageBytes + 3) * sim::kPageBytes;
+  return card::recommended_memory_bytes(experiment.ranks()) +
+         (most / sim::kPageBytes + 3) * sim::kPageBytes;
 }
 
 // Far more than any algorithm takes, even one that visits the cards one after another.
