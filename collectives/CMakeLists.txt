@@ -1,12 +1,14 @@
 # Pure logic: no I/O, MPI or threads.
 add_library(
   tutti_collectives STATIC
+  exchange_choice.cpp
   member_grid.cpp
   patterns/pattern_plan.cpp
   patterns/radix_exchange.cpp
   schedules/construction.cpp
   schedules/eviction_search.cpp
   schedules/greedy.cpp
+  schedules/phase_order.cpp
   schedules/planner.cpp
   schedules/routes.cpp
   schedules/verifier.cpp

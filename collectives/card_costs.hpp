@@ -1,5 +1,5 @@
 // What the card's steps take, in cycles, on the alveo-100g profile. They steer the choice of
-// patterns and trees, in whole numbers so that no two members can round a tie differently.
+// patterns, trees and methods, in whole numbers so that no two members can round a tie differently.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +14,9 @@ constexpr uint32_t kHop = 142;
 constexpr uint32_t kRound = 25;
 constexpr uint32_t kSend = 4;
 constexpr uint32_t kFold = 10;
+
+// A block that a card passes on: a hop, a write to host memory and a read from it.
+constexpr uint32_t kRelay = 620;
 
 constexpr uint32_t kFrameWords = 32;
 

@@ -8,6 +8,7 @@
 #include "collectives/schedules/construction.hpp"
 #include "collectives/schedules/eviction_search.hpp"
 #include "collectives/schedules/greedy.hpp"
+#include "collectives/schedules/phase_order.hpp"
 #include "collectives/schedules/verifier.hpp"
 
 namespace tutti {
@@ -29,6 +30,7 @@ Schedule plan_schedule(const Topology& topology) {
       construction_applies(topology)
           ? construct_schedule(topology)
           : shorten_schedule(topology, greedy_schedule(topology), phase_bound(topology).phases());
+  schedule = order_phases(topology, schedule);
   for (Phase& phase : schedule) std::ranges::sort(phase, {}, &ScheduledMessage::source);
   if (const auto fault = find_schedule_fault(topology, schedule)) {
     throw std::logic_error("the schedule for " + topology.name() + " is wrong: " + fault->text);

@@ -6,6 +6,7 @@
 #include "collectives/schedules/construction.hpp"
 #include "collectives/schedules/eviction_search.hpp"
 #include "collectives/schedules/greedy.hpp"
+#include "collectives/schedules/phase_order.hpp"
 #include "collectives/schedules/planner.hpp"
 #include "collectives/schedules/verifier.hpp"
 #include "tests/support/catch.hpp"
@@ -86,6 +87,24 @@ TEST_CASE("the search shortens a greedy schedule, the same way each time") {
   CHECK(searched.size() < greedy.size());
   CHECK(searched == shorten_schedule(topology, greedy, 0));
   CHECK(shorten_schedule(topology, greedy, greedy.size() - 1).size() == greedy.size() - 1);
+}
+
+TEST_CASE("delay adds up along messages that follow each other through a port") {
+  using enum Direction;
+  const Topology ring = Topology::ring(8);
+  const Phase first{{0, 3, kPlus, kNone}};
+  // It leaves node 2 once the first has, two hops late, and has three hops to go.
+  const Phase behind{{2, 5, kPlus, kNone}};
+  CHECK(accumulated_delay(ring, {first}) == 3);
+  CHECK(accumulated_delay(ring, {first, behind}) == 5);
+  CHECK(accumulated_delay(ring, {behind, first}) == 3);
+  CHECK(order_phases(ring, {first, behind}) == Schedule{behind, first});
+}
+
+TEST_CASE("the planner's order of phases has less delay than the construction's") {
+  const Topology torus = Topology::torus(8, 8);
+  CHECK(accumulated_delay(torus, plan_schedule(torus)) * 3 <
+        accumulated_delay(torus, construct_schedule(torus)) * 2);
 }
 
 TEST_CASE("fabrics are scheduled up to the size limit, and refused beyond it") {
