@@ -112,7 +112,7 @@ struct Reduction {
 // What is equal on every member, and so may decide the path.
 struct Call {
   Routine routine = Routine::kBarrier;
-  // Of the vector, or of one block. If blocks differ: a reduce-scatter's largest, and otherwise 0.
+  // Of the whole vector, or of one block of an exchange. 0 for an irregular exchange.
   size_t bytes = 0;
   uint32_t root = 0;
   std::optional<Reduction> reduction = std::nullopt;
@@ -126,10 +126,10 @@ using card::Block;
 struct Buffers {
   const void* source = nullptr;
   void* destination = nullptr;
-  // For an irregular routine: the lists of the buffers that have a block for each member, and the
-  // size of the one that has not.
+  // For an irregular routine: the lists of the buffers that have a block for each member.
   std::vector<Block> source_blocks = {};
   std::vector<Block> destination_blocks = {};
+  // For those and a reduce-scatter: the size of the buffer that has not.
   size_t single_bytes = 0;
 };
 

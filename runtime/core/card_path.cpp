@@ -32,22 +32,23 @@ CardPath::CardPath(std::unique_ptr<devices::AttachedCard> device, Statistics& st
 std::unique_ptr<Request> CardPath::start(card::Group& group, const Call& call,
                                          const Buffers& buffers,
                                          std::optional<ExchangeMethod> method) {
-  card::Collective collective{
-      .kind = card_kind(call.routine).value(),
-      .source = buffers.source,
-      .destination = buffers.destination,
-      .bytes = is_irregular(call.routine) ? buffers.single_bytes : call.bytes,
-      .root = call.root,
-      .method = method,
-      .irregular = is_irregular(call.routine),
-      .source_blocks = buffers.source_blocks,
-      .destination_blocks = buffers.destination_blocks};
+  const CollectiveKind kind = kind_of(call.routine).value();
+  const bool sized_by_member = is_irregular(call.routine) || kind == CollectiveKind::kReduceScatter;
+  card::Collective collective{.kind = kind,
+                              .source = buffers.source,
+                              .destination = buffers.destination,
+                              .bytes = sized_by_member ? buffers.single_bytes : call.bytes,
+                              .root = call.root,
+                              .method = method,
+                              .irregular = is_irregular(call.routine),
+                              .source_blocks = buffers.source_blocks,
+                              .destination_blocks = buffers.destination_blocks};
   if (call.reduction) {
     collective.type = call.reduction->type.value();
     collective.operation = call.reduction->operation.value();
   }
   auto request =
-      std::make_unique<CardRequest>(*this, Started{call.routine, group.start(collective)});
+      std::make_unique<CardRequest>(*this, Started{call.routine, group.start(collective), method});
   // Now, while the card is busy anyway.
   collect_stragglers();
   return request;
@@ -72,6 +73,12 @@ void CardPath::account_for(const Started& finished) {
   statistics_.count_card_cycles(finished.routine, request.card_cycles());
   log_.record(finished.routine, request.algorithm(), request.card_cycles());
   log_.note(request.note());
+  if (request.note().empty() && finished.method && is_scheduled(*finished.method) &&
+      request.algorithm() == exchange_method_name(ExchangeMethod::kShift)) {
+    log_.note(
+        "some all-to-alls used shifts: a schedule needs a member on every card, and serves one "
+        "communicator at a time");
+  }
 }
 
 bool CardPath::collect_stragglers() {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "collectives/collective_kind.hpp"
+#include "collectives/exchange_method.hpp"
 #include "runtime/card/driver.hpp"
 #include "runtime/core/call.hpp"
 #include "runtime/core/card_log.hpp"
@@ -15,11 +15,6 @@
 #include "runtime/devices/attached_card.hpp"
 
 namespace tutti::core {
-
-// Nothing if the card lacks it.
-constexpr std::optional<CollectiveKind> card_kind(Routine routine) {
-  return routine <= Routine::kAllreduce ? kind_of(routine) : std::nullopt;
-}
 
 class CardPath {
  public:
@@ -46,6 +41,7 @@ class CardPath {
   struct Started {
     Routine routine;
     card::Request request;
+    std::optional<ExchangeMethod> method;  // That was asked for.
   };
 
   void retire(Started started);

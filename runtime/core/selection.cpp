@@ -1,7 +1,6 @@
 #include "runtime/core/selection.hpp"
 
 #include "hls/interface/limits.hpp"
-#include "runtime/core/card_path.hpp"
 
 namespace tutti::core {
 namespace {
@@ -27,7 +26,7 @@ constexpr Limit kLimits[] = {
     {Path::kShm, Reason::kPathNotBuilt, [](Case) { return true; }},
     {Path::kFabric, Reason::kPathNotBuilt, [](Case) { return true; }},
     {Path::kCard, Reason::kNoCard, [](Case it) { return !it.group.has_cards; }},
-    {Path::kCard, Reason::kCollective, [](Case it) { return !card_kind(it.call.routine); }},
+    {Path::kCard, Reason::kCollective, [](Case it) { return !kind_of(it.call.routine); }},
     {Path::kCard, Reason::kIntercommunicator,
      [](Case it) { return it.group.membership == Membership::kTwoSided; }},
     {Path::kCard, Reason::kErroneous, [](Case it) { return it.call.erroneous; }},

@@ -31,6 +31,13 @@ std::span<const int> reduction_counts(const Arguments& arguments, int members) {
   return {arguments.send.counts, static_cast<size_t>(members)};
 }
 
+int64_t vector_length(const BufferArgument& buffer, int members) {
+  int64_t length = 0;
+  for (int block = 0; block < buffer.block_count(members); ++block)
+    length += buffer.count_for(block);
+  return length;
+}
+
 bool is_refused_reduction(const Arguments& arguments, const Communicator& communicator) {
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
@@ -76,8 +83,7 @@ core::Call Describer::describe(const Arguments& arguments, const Communicator& c
     // The card folds a pair type with its padding.
     if (call.reduction->type) {
       call.bytes =
-          static_cast<size_t>(type_extent(send.datatype) *
-                              std::ranges::max(reduction_counts(arguments, communicator.size)));
+          static_cast<size_t>(type_extent(send.datatype) * vector_length(send, communicator.size));
     }
   }
   if (is_exchange(kind)) {

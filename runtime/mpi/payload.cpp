@@ -27,16 +27,17 @@ void Payload::prepare_reduction(const Arguments& arguments, const Communicator& 
   if (core::gets(kind, communicator.rank == arguments.root)) {
     buffers_.destination = arguments.receive.start;
   }
-  if (!send.is_listed()) return;
+  if (kind != CollectiveKind::kReduceScatter) return;
 
   const std::ptrdiff_t extent = type_extent(send.datatype);
+  buffers_.single_bytes = static_cast<size_t>(send.count_for(communicator.rank) * extent);
+  if (!send.is_listed()) return;
   std::ptrdiff_t offset = 0;
   for (int member = 0; member < communicator.size; ++member) {
     const std::ptrdiff_t bytes = send.counts[member] * extent;
     buffers_.source_blocks.push_back({offset, static_cast<size_t>(bytes)});
     offset += bytes;
   }
-  buffers_.single_bytes = static_cast<size_t>(send.counts[communicator.rank] * extent);
 }
 
 void Payload::prepare_exchange(const Arguments& arguments, const Communicator& communicator) {

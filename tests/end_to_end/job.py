@@ -15,7 +15,6 @@ TUTTI = BUILD / "bin" / "tutti"
 HEAT = BUILD / "bin" / "heat"
 LIBRARY = BUILD / "lib" / "libtutti-openmpi.so"
 SCENARIOS = BUILD / "test-bin" / "scenarios"
-OFFLOADED = ("barrier", "bcast", "reduce", "allreduce")
 TIMEOUT = 120
 
 
@@ -32,7 +31,7 @@ def wait_until(condition, seconds):
 
 
 def calls(report, path):
-    return sum(report["collectives"][name][path] for name in OFFLOADED)
+    return sum(entry[path] for entry in report["collectives"].values())
 
 
 def fallbacks(report):

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from job import JobTest, calls, mpirun
+from job import JobTest, calls, fallbacks, mpirun
 
 INPUTS = Path(__file__).parent / "inputs"
 
@@ -37,11 +37,17 @@ class Hpcc(ApplicationTest):
         self.assertIn("\nSuccess=1\n", output)
         self.assertNotIn("FAILED", output)
         self.expect_mostly_on_the_card(report)
+        for name in ("alltoall", "gather"):
+            entry = report["collectives"][name]
+            self.assertGreater(entry["card"], 0)
+            self.assertGreater(entry["card_time_us"], 0)
+            self.assertEqual(entry["mpi"], 0)
 
 
 class Lammps(ApplicationTest):
     def test_prints_the_same_as_without_tutti(self):
-        self.compare_melt(4, 200)
+        report = self.compare_melt(4, 200)
+        self.assertEqual(fallbacks(report), {})
 
 
 class LammpsOnRtl(ApplicationTest):

@@ -48,9 +48,7 @@ class Arguments(JobTest):
             self.scenario("same_bits", ranks)
 
     def test_other_reductions_go_to_the_host(self):
-        self.scenario(
-            "host_reductions", 4, falls_back={"operation": 2, "datatype": 2, "collective": 2}
-        )
+        self.scenario("host_reductions", 4, falls_back={"operation": 2, "datatype": 2})
 
     def test_ignored_arguments(self):
         self.scenario("ignored_arguments", 3)

@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 
-from job import BUILD, HEAT, LIBRARY, OFFLOADED, SCENARIOS, TUTTI, JobTest, calls, fallbacks, mpirun
+from job import BUILD, HEAT, LIBRARY, SCENARIOS, TUTTI, JobTest, calls, fallbacks, mpirun
 
 EACH_ONCE = [SCENARIOS, "each_once"]
 
@@ -16,7 +16,7 @@ class Launching(JobTest):
         self.assertRegex(result.stderr.splitlines()[0], "no real card.*4 simulated cards.*2x2")
         report = self.read_report()
         self.assertEqual(report["format"], 1)
-        for name in OFFLOADED:
+        for name in ("barrier", "bcast", "reduce", "allreduce"):
             entry = report["collectives"][name]
             self.assertEqual((entry["shm"], entry["fabric"], entry["mpi"]), (0, 0, 0))
             self.assertRegex(result.stderr, rf"\n  {name} +{entry['card']} +0 +[0-9.]+ [um]s")

@@ -6,3 +6,6 @@ from job import JobTest
 class Huge(JobTest):
     def test_broadcast_of_more_than_2_gib(self):
         self.scenario("huge_broadcast", 2, "--profile", "ideal", timeout=3600)
+
+    def test_gather_of_more_than_2_gib(self):
+        self.scenario("huge_gather", 2, "--profile", "ideal", timeout=3600)

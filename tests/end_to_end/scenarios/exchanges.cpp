@@ -157,6 +157,19 @@ const Scenario kDatatypes("exchange_datatypes", [] {
   check_interleaved_buffers();
 });
 
+const Scenario kDenseTypes("exchange_dense_types", [] {
+  for (const Exchange routine : {kAlltoall, kAlltoallv, kAllgather, kScatterv}) {
+    for (const Element element : {Element::kContiguous, Element::kShifted, Element::kJoinedStruct,
+                                  Element::kJoinedVector}) {
+      check_exchange(MPI_COMM_WORLD, {.routine = routine,
+                                      .bytes = 400,
+                                      .sent = element,
+                                      .received = element,
+                                      .from_bottom = rank_in() == 0});
+    }
+  }
+});
+
 const Scenario kCommunicators("exchange_communicators", [] {
   uint64_t seed = 0;
   for_each_kind_of_communicator([&](MPI_Comm comm) { check_each_exchange(comm, seed += 100); });
@@ -218,7 +231,7 @@ const Scenario kIntercommunicator("exchange_intercommunicator", [] {
   check_each_exchange(half, 0);
 });
 
-// One block has more bytes than an int can count, and so has the other's displacement.
+// On two ranks. One block has more bytes than an int can count, and so has the other's offset.
 const Scenario kHugeGather("huge_gather", [] {
   constexpr int kCount = (1 << 28) + 3;
   const int counts[] = {1, kCount};

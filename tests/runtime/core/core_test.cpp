@@ -67,6 +67,8 @@ TEST_CASE("a fallback gives the first reason that applies") {
   CHECK(reason() == Reason::kErroneous);
   group.membership = Membership::kTwoSided;
   CHECK(reason() == Reason::kIntercommunicator);
+  call.routine = Routine::kNeighborAlltoall;
+  CHECK(reason() == Reason::kCollective);
   group.has_cards = false;
   CHECK(reason() == Reason::kNoCard);
 }
@@ -78,14 +80,14 @@ TEST_CASE("the table gives calls, card time and reasons") {
   for (int call = 0; call < 2; ++call) {
     summary.totals.count_call(Routine::kBarrier, {Path::kCard, std::nullopt});
     summary.totals.count_card_cycles(Routine::kBarrier, 500);
-    summary.totals.count_call(Routine::kScan, {Path::kMpi, Reason::kCollective});
+    summary.totals.count_call(Routine::kScan, {Path::kMpi, Reason::kOperation});
   }
   CHECK(format_table(summary) ==
         "tutti: 2 ranks on two cards, summed over ranks:\n"
         "  collective      card       mpi    card time    per call\n"
         "  barrier            2         0      4.00 us     2.00 us\n"
         "  scan               0         2\n"
-        "  2 fell back (scan): the card does not have this collective\n");
+        "  2 fell back (scan): the card does not have this operation\n");
 }
 
 TEST_CASE("the ranks' logs add up, and each note is kept once") {
