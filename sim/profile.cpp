@@ -21,7 +21,9 @@ Profile alveo_100g() {
           .register_read_ns = 1600,
           .dma_read_ns = 900,
           .dma_write_ns = 500,
-          .host_copy_gbyte_per_s = 10};
+          .host_copy_gbyte_per_s = 10,
+          .host_fold_gbyte_per_s = 10,
+          .host_message_ns = 200};
 }
 
 // Every link moves a word a cycle, so that only the card's own logic shows.
@@ -37,7 +39,9 @@ Profile ideal() {
           .register_read_ns = 2 * kCycleNs,
           .dma_read_ns = 2 * kCycleNs,
           .dma_write_ns = kCycleNs,
-          .host_copy_gbyte_per_s = std::numeric_limits<double>::infinity()};
+          .host_copy_gbyte_per_s = std::numeric_limits<double>::infinity(),
+          .host_fold_gbyte_per_s = std::numeric_limits<double>::infinity(),
+          .host_message_ns = 0};
 }
 
 }  // namespace
@@ -49,6 +53,10 @@ Cycle Profile::cycles(double nanoseconds) const {
 
 Cycle Profile::copy_cycles(size_t bytes) const {
   return cycles(static_cast<double>(bytes) / host_copy_gbyte_per_s);
+}
+
+Cycle Profile::fold_cycles(size_t bytes) const {
+  return cycles(static_cast<double>(bytes) / host_fold_gbyte_per_s);
 }
 
 std::vector<Profile> built_in_profiles() {

@@ -24,10 +24,13 @@ struct Profile {
   double dma_read_ns = 0;            // From the address to the first data.
   double dma_write_ns = 0;           // From the last data until the host sees it.
   double host_copy_gbyte_per_s = 0;  // Infinite if copies are free.
+  double host_fold_gbyte_per_s = 0;  // Of the result. Infinite if folds are free.
+  double host_message_ns = 0;        // Software, for each message sent or received.
 
   // Rounds up to whole cycles.
   Cycle cycles(double nanoseconds) const;
   Cycle copy_cycles(size_t bytes) const;
+  Cycle fold_cycles(size_t bytes) const;
   double microseconds(Cycle duration) const { return static_cast<double>(duration) / clock_mhz; }
 };
 

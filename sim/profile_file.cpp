@@ -35,7 +35,7 @@ constexpr double kLeastNs = 0.1;
 constexpr double kMostNs = 1e6;
 constexpr double kLeastRate = 0.01;
 constexpr double kMostRate = 1e4;
-constexpr std::array<Quantity, 10> kQuantities = {{
+constexpr std::array<Quantity, 12> kQuantities = {{
     {"clock_mhz", &Profile::clock_mhz, 1, 1e4},
     {"link_gbit_per_s", &Profile::link_gbit_per_s, kLeastRate, kMostRate},
     {"wire_ns", &Profile::wire_ns, kLeastNs, kMostNs},
@@ -47,6 +47,9 @@ constexpr std::array<Quantity, 10> kQuantities = {{
     {"dma_write_ns", &Profile::dma_write_ns, kLeastNs, kMostNs},
     {"host_copy_gbyte_per_s", &Profile::host_copy_gbyte_per_s, kLeastRate,
      std::numeric_limits<double>::infinity()},
+    {"host_fold_gbyte_per_s", &Profile::host_fold_gbyte_per_s, kLeastRate,
+     std::numeric_limits<double>::infinity()},
+    {"host_message_ns", &Profile::host_message_ns, 0, kMostNs},
 }};
 
 std::string lower_case(std::string_view text) {
@@ -103,18 +106,21 @@ class ProfileFile {
 
   Profile profile() {
     check_format();
+    const bool has_base = values_.contains("base");
     Profile profile = base();
     profile.name = path_;
+    std::string_view missing;
     for (const Quantity& quantity : kQuantities) {
       if (const toml::node* value = take(quantity.key)) {
         profile.*quantity.member = number(quantity, *value);
+      } else if (!has_base && missing.empty()) {
+        missing = quantity.key;
       }
     }
     refuse_unknown_keys();
-    for (const Quantity& quantity : kQuantities) {
-      if (profile.*quantity.member != 0) continue;
+    if (!missing.empty()) {
       throw InputError(fmt::format("{}: {} is missing; give it, or start from base = \"{}\"", path_,
-                                   quantity.key, kDefaultProfile));
+                                   missing, kDefaultProfile));
     }
     return profile;
   }
@@ -163,6 +169,9 @@ class ProfileFile {
   double number(const Quantity& quantity, const toml::node& value) const {
     if (!value.is_number()) refuse(quantity.key, value, "must be a number, without quotes or unit");
     const double given = value.value_or(std::numeric_limits<double>::quiet_NaN());
+    if (given > 0 && given < kLeastNs && quantity.least == 0) {
+      refuse(quantity.key, value, fmt::format("{} is neither 0 nor at least {}", given, kLeastNs));
+    }
     if (given >= quantity.least && given <= quantity.most) return given;
     refuse(quantity.key, value,
            fmt::format("{} is not between {} and {}", given, quantity.least, quantity.most));

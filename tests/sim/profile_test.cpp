@@ -70,12 +70,16 @@ register_read_ns = 5
 dma_read_ns = 6
 dma_write_ns = 7
 host_copy_gbyte_per_s = inf
+host_fold_gbyte_per_s = 1
+host_message_ns = 0
 )");
   CHECK(std::vector{profile.clock_mhz, profile.link_gbit_per_s, profile.wire_ns,
                     profile.host_link_gbyte_per_s, profile.register_write_ns,
                     profile.register_write_gap_ns, profile.register_read_ns, profile.dma_read_ns,
                     profile.dma_write_ns} == std::vector<double>{300, 25.5, 1, 2, 3, 4, 5, 6, 7});
   CHECK(profile.copy_cycles(1 << 20) == 0);
+  CHECK(profile.fold_cycles(1000) == 300);
+  CHECK(profile.host_message_ns == 0);
 }
 
 TEST_CASE("a file may start from a built-in profile, however an editor saved it") {
@@ -96,6 +100,7 @@ TEST_CASE("a mistake is reported with its line and key") {
   CHECK(refusal(head + "\nwire = 5\n").starts_with(":4: wire: unknown key; the keys are format,"));
   CHECK(refusal(head + "[link]\nwire_ns = 5\n").starts_with(":3: link: unknown key"));
   CHECK(refusal(head + "wire_ns = 0\n") == ":3: wire_ns: 0 is not between 0.1 and 1000000");
+  CHECK(refusal(head + "host_message_ns = 2e-7\n").ends_with("neither 0 nor at least 0.1"));
   CHECK(refusal(head + "wire_ns = nan\n").starts_with(":3: wire_ns: nan is not between"));
   CHECK(refusal(head + "link_gbit_per_s = -95\n").starts_with(":3: link_gbit_per_s: -95 is not"));
   CHECK(refusal(head + "clock_mhz = 250e6\n").starts_with(":3: clock_mhz: 250000000 is not"));

@@ -57,6 +57,11 @@ class CommandTest(unittest.TestCase):
         self.assertEqual({key: result[key] for key in wanted}, wanted)
         self.assertEqual(self.simulate("send --fabric ring:5 --to 3")["limit_us"], 2.04)
 
+    def test_the_hosts_default_to_the_choice_of_mpich(self) -> None:
+        sweep = self.simulate("allreduce --fabric ring:4 --on host --bytes 2K:4K")
+        chosen = [(result["on"], result["algorithm"]) for result in sweep]
+        self.assertEqual(chosen, [("host", "doubling"), ("host", "rabenseifner")])
+
     def test_a_sweep_is_a_list_of_single_runs(self) -> None:
         sweep = self.simulate("broadcast --fabric ring:3 --bytes 32:256")
         self.assertEqual([result["bytes"] for result in sweep], [32, 64, 128, 256])
@@ -108,7 +113,13 @@ class CommandTest(unittest.TestCase):
             f"{allreduce} --bytes 1K --algorithm exchange": "at most 64 bytes",
             f"{allreduce} --type f128": "f64",
             f"{allreduce} --op mean": "sum, min, max",
-            f"{allreduce} --on host": "choose from card",
+            f"{allreduce} --on cpu": "choose from card, host",
+            f"{allreduce} --on host --algorithm chain": "choose from auto, best, doubling,",
+            f"{allreduce} --algorithm best": "choose from auto, exchange,",
+            f"{allreduce} --on host --bytes 100T": "does not fit in memory",
+            f"{allreduce} --on host --call-overhead 200": "only to a collective on the card",
+            f"{allreduce} --call-overhead 0.2": "not a whole number",
+            "sim alltoallv --fabric ring:4 --on host --algorithm bruck": "pairwise, scattered",
             f"{allreduce} --bit-error-rate 1e-9": "not supported",
             f"{allreduce} --engine spice": "native, rtl",
             f"{allreduce} --profile missing.toml": "alveo-100g, ideal",

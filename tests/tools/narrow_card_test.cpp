@@ -22,6 +22,14 @@ TEST_CASE("a ring of 128-bit cards with two ports is correct, and moves 16 bytes
   }
 }
 
+TEST_CASE("hosts run their algorithms over 128-bit cards too") {
+  for (const uint64_t bytes : {8, 16, 1000, 40'008}) {
+    Experiment planned = experiment(Call::kAllreduce, "ring:3", bytes);
+    planned.on_host = true;
+    CHECK(measure(planned, kNarrowNode).error == "");
+  }
+}
+
 TEST_CASE("cards with two ports make no torus") {
   CHECK_THROWS_AS(measure(experiment(Call::kBarrier, "torus:2x2"), kNarrowNode),
                   std::invalid_argument);

@@ -17,10 +17,16 @@
 namespace tutti::card {
 
 enum class NoteKind : uint8_t {
-  kMessage,    // A whole short message.
-  kOffer,      // The length of a long one.
-  kAnswer,     // Where the offer numbered `tag` may go; empty if it does not fit.
-  kDelivered,  // The oldest offer that was taken has arrived.
+  kMessage,  // A whole short message.
+  kOffer,    // The length of a long one, and whether it lies in the eager ring already.
+  kAnswer,   // Where the offer numbered `tag` may go; empty if it does not fit.
+  kNotice,   // Its tag is a Notice.
+};
+
+enum class Notice : uint8_t {
+  kDelivered,  // The oldest offer that was answered has arrived.
+  kRing,       // The extent of an eager ring for the peer.
+  kFreed,      // The count of that ring's bytes that may be used again.
 };
 
 struct Note {

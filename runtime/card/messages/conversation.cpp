@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/card/card_error.hpp"
+#include "runtime/card/messages/messenger.hpp"
 
 namespace tutti::card {
 namespace {
@@ -17,8 +18,15 @@ constexpr size_t kPiecesUnderWay = 3;
 
 constexpr hls::Field kOfferNumber{0, Note::kTagBits};
 
+// In an offer's length.
+constexpr uint64_t kInRing = uint64_t{1} << 63U;
+
 Note note_with_number(NoteKind kind, uint32_t tag, uint64_t number) {
   return {kind, tag, std::as_bytes(std::span(&number, 1))};
+}
+
+Note notice(Notice what, uint64_t number) {
+  return note_with_number(NoteKind::kNotice, static_cast<uint32_t>(what), number);
 }
 
 uint64_t number_in(const Note& note) {
@@ -26,6 +34,10 @@ uint64_t number_in(const Note& note) {
   std::memcpy(&number, note.bytes.data(), sizeof(number));
   return number;
 }
+
+// A ring's extent, in words, fits the shortest payload of any card.
+constexpr hls::Field kRingStart{0, 32};
+constexpr hls::Field kRingWords{32, 32};
 
 template <class Map>
 std::optional<typename Map::mapped_type> take_oldest(Map& map, uint32_t key) {
@@ -45,6 +57,15 @@ std::shared_ptr<MessageState> Conversation::send(uint32_t tag, std::span<const s
   state->size = bytes.size();
   if (bytes.size() <= CellChannel::payload_bytes(card_.word_bytes())) {
     outgoing_.push_back({{NoteKind::kMessage, tag, bytes}, state});
+    return state;
+  }
+  take_notes();
+  if (peers_ring_ && bytes.size() <= Messenger::kMostEagerBytes &&
+      peers_ring_->has_room(bytes.size(), freed_by_peer_)) {
+    outgoing_.push_back(
+        {.note = note_with_number(NoteKind::kOffer, tag, kInRing | bytes.size()),
+         .completes = state,
+         .first = EagerPut{offset_of(bytes.data()), peers_ring_->take(bytes.size())}});
   } else {
     if (offered_by_number_.contains(kOfferNumber.get(offers_made_))) {
       throw CardError("a long message is still unreceived after 2^24 later ones to the same node");
@@ -65,8 +86,19 @@ std::shared_ptr<MessageState> Conversation::receive(uint32_t tag, std::span<std:
   return wanted.state;
 }
 
+bool Conversation::open_ring(size_t bytes) {
+  if (inbox_) return true;
+  std::optional<RangeAllocator::Lease> memory = card_.heap().allocate(bytes);
+  if (!memory) return false;
+  const size_t word = card_.word_bytes();
+  const EagerRing::Extent extent = inbox_.emplace(std::move(*memory), word).extent();
+  outgoing_.push_back({notice(
+      Notice::kRing, kRingStart.put(extent.start / word) | kRingWords.put(extent.bytes / word))});
+  return true;
+}
+
 bool Conversation::progress() {
-  while (const std::optional<Note> note = cells_.receive()) take(*note);
+  take_notes();
   // Notes go first, so that they do not queue behind this step's pieces.
   send_notes();
   stream();
@@ -75,32 +107,71 @@ bool Conversation::progress() {
          streaming_.empty() && unread_.empty() && waiting_by_tag_.empty() && arriving_.empty();
 }
 
-void Conversation::take(const Note& note) {
-  if (note.kind == NoteKind::kAnswer) {
-    take_answer(note);
-  } else if (note.kind == NoteKind::kDelivered) {
-    if (arriving_.empty()) throw CardError("a peer delivered a message that was not asked for");
-    const auto& [state, room] = arriving_.front();
-    card_.device().sync_from_card(offset_of(room.data()), state->size);
-    state->done = true;
-    arriving_.pop_front();
-  } else {
-    const Arrival arrival{note, kOfferNumber.get(offers_seen_)};
-    if (note.kind == NoteKind::kOffer) ++offers_seen_;
-    if (const auto wanted = take_oldest(waiting_by_tag_, note.tag)) {
-      match(arrival, *wanted);
-    } else {
-      early_by_tag_.emplace(note.tag, arrival);
+void Conversation::take_notes() {
+  while (const std::optional<Note> note = cells_.receive()) {
+    switch (note->kind) {
+      case NoteKind::kMessage:
+      case NoteKind::kOffer: take_message(*note); break;
+      case NoteKind::kAnswer: take_answer(*note); break;
+      case NoteKind::kNotice: take_notice(*note); break;
     }
+  }
+}
+
+void Conversation::take_message(const Note& note) {
+  Arrival arrival{note, kOfferNumber.get(offers_seen_)};
+  if (note.kind == NoteKind::kOffer && (number_in(note) & kInRing) != 0) {
+    if (!inbox_) throw CardError("a peer used an eager ring that it was not given");
+    arrival.letter = inbox_->arrive(number_in(note) & ~kInRing);
+  } else if (note.kind == NoteKind::kOffer) {
+    ++offers_seen_;
+  }
+  if (const auto wanted = take_oldest(waiting_by_tag_, note.tag)) {
+    match(arrival, *wanted);
+  } else {
+    early_by_tag_.emplace(note.tag, arrival);
+  }
+}
+
+void Conversation::take_notice(const Note& note) {
+  const uint64_t number = number_in(note);
+  const uint64_t word = card_.word_bytes();
+  switch (static_cast<Notice>(note.tag)) {
+    case Notice::kRing:
+      peers_ring_.emplace(
+          EagerRing::Extent{kRingStart.get(number) * word, kRingWords.get(number) * word}, word);
+      return;
+    case Notice::kFreed: freed_by_peer_ = number; return;
+    case Notice::kDelivered: break;
+  }
+  if (arriving_.empty()) throw CardError("a peer delivered a message that was not asked for");
+  const auto& [state, room] = arriving_.front();
+  card_.device().sync_from_card(offset_of(room.data()), state->size);
+  state->done = true;
+  arriving_.pop_front();
+}
+
+void Conversation::read_letter(const EagerInbox::Letter& letter, const Receive& receive) {
+  MessageState& state = *receive.state;
+  if (!state.too_long) {
+    card_.device().sync_from_card(letter.offset, state.size);
+    std::ranges::copy(card_.memory().subspan(letter.offset, state.size), receive.room.begin());
+    copied_bytes_ += state.size;
+  }
+  state.done = true;
+  if (const std::optional<uint64_t> freed = inbox_.value().release(letter)) {
+    outgoing_.push_back({notice(Notice::kFreed, *freed)});
   }
 }
 
 void Conversation::match(const Arrival& arrival, const Receive& receive) {
   const bool is_offer = arrival.note.kind == NoteKind::kOffer;
   MessageState& state = *receive.state;
-  state.size = is_offer ? number_in(arrival.note) : arrival.note.size;
+  state.size = is_offer ? number_in(arrival.note) & ~kInRing : arrival.note.size;
   state.too_long = state.size > receive.room.size();
-  if (!is_offer) {
+  if (arrival.letter) {
+    read_letter(*arrival.letter, receive);
+  } else if (!is_offer) {
     if (!state.too_long) std::ranges::copy(arrival.note.payload(), receive.room.begin());
     state.done = true;
   } else if (state.too_long) {
@@ -124,8 +195,19 @@ void Conversation::take_answer(const Note& answer) {
   }
 }
 
+bool Conversation::put_ahead(Outgoing& outgoing) {
+  if (!outgoing.first) return true;
+  if (!puts_.has_room()) return false;
+  puts_.put_from_memory({peer_, outgoing.first->destination}, outgoing.first->source,
+                        outgoing.completes->size);
+  outgoing.after_puts = puts_.posted();
+  outgoing.first.reset();
+  return true;
+}
+
 void Conversation::send_notes() {
-  while (!outgoing_.empty() && cells_.try_send(outgoing_.front().note)) {
+  while (!outgoing_.empty() && put_ahead(outgoing_.front()) &&
+         cells_.try_send(outgoing_.front().note)) {
     Outgoing& sent = outgoing_.front();
     if (sent.after_puts != 0) {
       unread_.push_back(std::move(sent));
@@ -152,7 +234,9 @@ void Conversation::stream() {
     pieces_.push_back(puts_.posted());
     message.posted_bytes += bytes;
     if (message.posted_bytes < message.state->size) continue;
-    outgoing_.push_back({{NoteKind::kDelivered, 0}, message.state, puts_.posted()});
+    outgoing_.push_back({{NoteKind::kNotice, static_cast<uint32_t>(Notice::kDelivered)},
+                         message.state,
+                         puts_.posted()});
     streaming_.pop_front();
   }
 }

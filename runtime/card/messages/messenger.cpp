@@ -17,26 +17,33 @@ struct Messenger::Peers {
   explicit Peers(Card& card) : puts(card) {}
 
   template <class Start>
-  std::shared_ptr<MessageState> start(Card& card, uint32_t node, const Start& start_in) {
+  auto start(Card& card, uint32_t node, const Start& start_in) {
     const std::scoped_lock lock(mutex);
     Conversation& conversation = by_node.try_emplace(node, card, puts, node).first->second;
     if (!puts.has_room()) puts.collect();
-    std::shared_ptr<MessageState> state = start_in(conversation);
+    auto result = start_in(conversation);
     if (std::ranges::count(active, &conversation) == 0) active.push_back(&conversation);
-    conversation.progress();
-    return state;
+    advance(conversation);
+    return result;
+  }
+
+  bool advance(Conversation& conversation) {
+    const bool idle = conversation.progress();
+    copied_bytes += conversation.take_copied_bytes();
+    return idle;
   }
 
   std::mutex mutex;
   PutQueue puts;
+  size_t copied_bytes = 0;
   std::map<uint32_t, Conversation> by_node;
   // Only these are polled, so a step's cost does not grow with the fabric.
   std::vector<Conversation*> active;
 };
 
 Progress Message::progress() {
-  messenger_->progress();
-  return {.done = done()};
+  const size_t copied = messenger_->progress().copied_bytes;
+  return {done(), copied};
 }
 
 bool Message::done() const {
@@ -59,12 +66,16 @@ size_t Messenger::inline_bytes() const {
   return CellChannel::payload_bytes(card_.word_bytes());
 }
 
+bool Messenger::can_use(std::span<const std::byte> buffer) const {
+  return buffer.size() <= inline_bytes() || card_.word_offset(buffer.data(), buffer.size());
+}
+
 void Messenger::check(uint32_t node, uint32_t tag, std::span<const std::byte> buffer) const {
   if (node >= card_.topology().node_count()) {
     throw std::invalid_argument(card_.topology().name() + " has no node " + std::to_string(node));
   }
   if (tag > kMaxTag) throw std::invalid_argument("a tag is at most " + std::to_string(kMaxTag));
-  if (buffer.size() > inline_bytes() && !card_.word_offset(buffer.data(), buffer.size())) {
+  if (!can_use(buffer)) {
     throw std::invalid_argument("a message buffer of over " + std::to_string(inline_bytes()) +
                                 " bytes must be card-reachable and start on a word");
   }
@@ -80,18 +91,25 @@ Message Messenger::receive(uint32_t node, uint32_t tag, std::span<std::byte> roo
   return {*this, peers_->start(card_, node, [&](auto& peer) { return peer.receive(tag, room); })};
 }
 
+bool Messenger::open_eager_ring(uint32_t node, size_t bytes) {
+  check(node, 0, {});
+  if (bytes == 0) throw std::invalid_argument("an eager ring needs some bytes");
+  return peers_->start(card_, node, [&](auto& peer) { return peer.open_ring(bytes); });
+}
+
 Progress Messenger::progress() {
   const std::scoped_lock lock(peers_->mutex);
   PutQueue& puts = peers_->puts;
   std::vector<Conversation*>& active = peers_->active;
   puts.collect();
   const uint64_t posted_before = puts.posted();
-  std::erase_if(active, [](Conversation* conversation) { return conversation->progress(); });
-  if (active.empty()) return {.done = puts.completed() == puts.posted()};
+  std::erase_if(active, [&](Conversation* conversation) { return peers_->advance(*conversation); });
+  const size_t copied = std::exchange(peers_->copied_bytes, 0);
+  if (active.empty()) return {puts.completed() == puts.posted(), copied};
   // Peers take turns at the first use of the queue's room.
   if (puts.posted() != posted_before) std::ranges::rotate(active, active.begin() + 1);
   card_.check_alive();
-  return {};
+  return {false, copied};
 }
 
 }  // namespace tutti::card

@@ -28,7 +28,7 @@ class Message {
   // These two are valid once it is done.
   size_t size() const;
   // The message was longer than the receive's buffer, and has been dropped whole. The sender of an
-  // inline message is not told.
+  // inline or an eager message is not told.
   bool too_long() const;
 
  private:
@@ -43,6 +43,8 @@ class Message {
 class Messenger {
  public:
   static constexpr uint32_t kMaxTag = (1U << 24U) - 1;
+  // Beyond this, the receiver's copy would take longer than a handshake.
+  static constexpr size_t kMostEagerBytes = size_t{32} * 1024;
 
   explicit Messenger(Card& card);
   Messenger(const Messenger&) = delete;
@@ -52,12 +54,19 @@ class Messenger {
   // Buffers up to this long may lie anywhere. Longer ones must be card-reachable and start on a
   // word (Driver::allocate).
   size_t inline_bytes() const;
+  bool can_use(std::span<const std::byte> buffer) const;
 
   // `node` may be this one. These throw std::invalid_argument and CardError.
   Message send(uint32_t node, uint32_t tag, std::span<const std::byte> bytes);
   Message receive(uint32_t node, uint32_t tag, std::span<std::byte> room);
 
-  // Done once every message is, and the card has sent everything. Throws CardError.
+  // Sets about `bytes` of card-reachable memory aside for `node`, until the driver ends. Once it
+  // has heard of that, its messages of up to kMostEagerBytes need no handshake while they fit.
+  // False if there is no memory. A second call for a node changes nothing.
+  bool open_eager_ring(uint32_t node, size_t bytes);
+
+  // Done once every message is, and the card has sent everything. Counts what has been copied out
+  // of eager rings since the last call. Throws CardError.
   Progress progress();
 
  private:

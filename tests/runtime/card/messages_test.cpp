@@ -66,6 +66,12 @@ TEST_CASE("messages of every size arrive in order, received late and among colle
   Rig rig({"torus:3x2", "alveo-100g",
            narrow ? narrow_cards() : sim::engine_nodes(sim::Engine::kNative)});
   Traffic traffic(rig, random);
+  // Some pairs have eager rings, which fill up.
+  for (uint32_t node = 0; node < 6; ++node) {
+    for (uint32_t peer = 0; peer < 3; ++peer)
+      REQUIRE(rig.driver(node).messenger().open_eager_ring(peer, 4096));
+  }
+  rig.cluster().run_for(2000);
   const size_t most_inline = rig.driver(0).messenger().inline_bytes();
   const std::array<size_t, 8> sizes{0, 1, 8, most_inline, most_inline + 1, 2048, 2049, 70'001};
   for (int count = 0; count < 200; ++count)
@@ -100,10 +106,31 @@ TEST_CASE("an 8-byte message crosses one cable in under 1.8 microseconds") {
   CHECK(microseconds < 1.8);
 }
 
+TEST_CASE("an eager ring spares medium messages the handshake, lap after lap") {
+  Random random(5);
+  Rig rig({"ring:2", "alveo-100g"});
+  REQUIRE(rig.driver(1).messenger().open_eager_ring(0, 16'384));
+  CHECK_FALSE(rig.driver(0).messenger().open_eager_ring(1, size_t{1} << 30U));
+  for (int count = 0; count < 60; ++count) {
+    rig.cluster().run_for(1000);
+    Traffic traffic(rig, random);
+    const sim::Cycle start = rig.cluster().now();
+    traffic.send(0, 1, 0, 56 + random.below(4000));
+    traffic.receive_tag(0);
+    rig.run([&] { return traffic.poll(); }, 10);
+    traffic.check();
+    // A handshake alone takes over 3.4.
+    CHECK(rig.cluster().profile().microseconds(rig.cluster().now() - start) < 3.4);
+  }
+  rig.require_clean();
+}
+
 TEST_CASE("a message that is too long for its receive writes nothing") {
   const size_t size = GENERATE(20, 5000);
   Random random(4);
   Rig rig({"ring:2"});
+  if (GENERATE(false, true)) REQUIRE(rig.driver(1).messenger().open_eager_ring(0, 8192));
+  rig.cluster().run_for(1000);
   const Guarded source(rig.driver(0), Guarded::Place::kReachable, random.bytes(size));
   const Guarded room(rig.driver(1), Guarded::Place::kReachable, Bytes(size - 1));
   card::Message sent = rig.driver(0).messenger().send(1, 7, source.span());

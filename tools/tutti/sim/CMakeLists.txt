@@ -4,10 +4,24 @@ target_link_libraries(tutti_simulated_hosts PUBLIC tutti_sim tutti_card_driver P
 tutti_export_headers(tutti_simulated_hosts tools/tutti/sim)
 
 # All of `tutti sim` but its command line and its output.
-add_library(tutti_experiments STATIC contents.cpp layout.cpp limit.cpp measurement.cpp memory_budget.cpp rank.cpp
-                                     sim_options.cpp vectors.cpp)
-target_link_libraries(tutti_experiments PUBLIC tutti_simulated_hosts tutti_cli
-                      PRIVATE tutti_warnings)
+add_library(
+  tutti_experiments STATIC
+  card_program.cpp
+  contents.cpp
+  host_plan.cpp
+  host_program.cpp
+  layout.cpp
+  limit.cpp
+  measurement.cpp
+  memory_budget.cpp
+  message_transport.cpp
+  rank.cpp
+  sim_options.cpp
+  vectors.cpp)
+target_link_libraries(
+  tutti_experiments
+  PUBLIC tutti_simulated_hosts tutti_cli
+  PRIVATE tutti_host_fold tutti_step_executor tutti_step_lists tutti_warnings)
 
 find_package(nlohmann_json REQUIRED)
 add_library(tutti_sim_command STATIC report_json.cpp report_table.cpp sim_command.cpp)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "collectives/exchange_method.hpp"
@@ -29,6 +30,9 @@ struct Experiment {
   // None leaves the choice to the driver.
   std::optional<TreeShape> tree = std::nullopt;
   std::optional<ExchangeMethod> method = std::nullopt;
+  bool on_host = false;
+  std::string host_algorithm = {};  // A name, or "best". Empty for MPICH's choice.
+  double call_overhead_ns = 0;      // On the card: to post the call, and again to complete it.
   bool staged = false;
   uint64_t seed = 1;
 
@@ -37,6 +41,7 @@ struct Experiment {
   bool is(CollectiveKind kind) const { return traits().kind == kind; }
   bool reduces() const { return is_reduction(traits().kind.value_or(CollectiveKind::kBarrier)); }
   bool exchanges() const { return is_exchange(traits().kind.value_or(CollectiveKind::kBarrier)); }
+  bool in_software() const { return on_host || call == Call::kSend; }
   bool scans() const { return call == Call::kScan || call == Call::kExscan; }
   bool from_root() const { return call == Call::kBroadcast || is(CollectiveKind::kScatter); }
   bool to_root() const { return call == Call::kReduce || is(CollectiveKind::kGather); }

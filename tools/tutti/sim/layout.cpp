@@ -29,6 +29,11 @@ uint64_t block_bytes(const Experiment& experiment, uint32_t from, uint32_t to) {
   return random % kOneEmptyIn == 0 ? 0 : random / kOneEmptyIn % (2 * experiment.bytes + 1);
 }
 
+size_t single_block_bytes(const Experiment& experiment, uint32_t rank) {
+  if (!source_is_divided(experiment)) return source_layout(experiment, rank).bytes;
+  return destination_is_divided(experiment) ? 0 : destination_layout(experiment, rank).bytes;
+}
+
 bool source_is_divided(const Experiment& experiment) {
   using enum CollectiveKind;
   return experiment.is(kAlltoall) || experiment.is(kScatter) || experiment.is(kReduceScatter);

@@ -25,6 +25,9 @@ struct Layout {
 Layout source_layout(const Experiment& experiment, uint32_t rank);
 Layout destination_layout(const Experiment& experiment, uint32_t rank);
 
+// Of the buffer that is not divided, in a v form; 0 if both are.
+size_t single_block_bytes(const Experiment& experiment, uint32_t rank);
+
 // Whether the buffer has a block for each rank, on the ranks that use it.
 bool source_is_divided(const Experiment& experiment);
 bool destination_is_divided(const Experiment& experiment);

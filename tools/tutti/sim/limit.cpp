@@ -85,7 +85,7 @@ std::optional<Load> load_of_blocks(const Experiment& experiment) {
 Limit physical_limit(const Experiment& experiment) {
   const std::optional<Load> load =
       experiment.exchanges() ? load_of_blocks(experiment) : load_of_vectors(experiment);
-  if (!load) return {};
+  if (!load || (experiment.on_host && experiment.ranks() == 1)) return {};
 
   const sim::Profile& profile = experiment.profile;
   const auto microseconds = [&](double bytes, double gbit_per_s) {

@@ -22,14 +22,23 @@ using sim::Cycle;
 // Between two looks at the hosts. The rtl engine pays for all of the last one.
 constexpr Cycle kStepCycles = 128;
 
-size_t host_memory_bytes(const Experiment& experiment) {
-  if (experiment.staged) return card::recommended_memory_bytes(experiment.ranks());
+std::vector<HostPlan> plan_hosts(const Experiment& experiment) {
+  std::vector<HostPlan> plans;
+  for (uint32_t rank = 0; experiment.in_software() && rank < experiment.ranks(); ++rank) {
+    plans.emplace_back(experiment, rank);
+  }
+  return plans;
+}
+
+size_t host_memory_bytes(const Experiment& experiment, std::span<const HostPlan> plans) {
   size_t most = 0;
   for (uint32_t rank = 0; rank < experiment.ranks(); ++rank) {
-    most = std::max(
-        most, source_layout(experiment, rank).bytes + destination_layout(experiment, rank).bytes);
+    const size_t buffers =
+        source_layout(experiment, rank).bytes + destination_layout(experiment, rank).bytes;
+    most = std::max(most, (experiment.staged ? 0 : buffers) +
+                              (plans.empty() ? 0 : plans[rank].reachable_bytes()));
   }
-  // Two pages hold the guards, and what the driver rounds the two buffers up by.
+  // Three pages hold the guards, and what the driver rounds the two buffers up by.
   return card::recommended_memory_bytes(experiment.ranks()) +
          (most / sim::kPageBytes + 3) * sim::kPageBytes;
 }
@@ -41,25 +50,32 @@ Cycle patience(const Experiment& experiment) {
   const sim::Profile& profile = experiment.profile;
   const Cycle visit =
       kThroughCard + profile.cycles(profile.wire_ns + profile.dma_read_ns + profile.dma_write_ns +
-                                    profile.register_write_ns + profile.register_write_gap_ns);
+                                    profile.register_write_ns + profile.register_write_gap_ns +
+                                    profile.host_message_ns + experiment.call_overhead_ns);
   const uint64_t blocks =
       source_is_divided(experiment) || experiment.exchanges() ? experiment.ranks() : 1;
-  return kFactor *
+  // A host algorithm may move all its data in each of many rounds.
+  const Cycle passes = experiment.on_host ? experiment.ranks() : 1;
+  return kFactor * passes *
          (profile.cycles(1000 * physical_limit(experiment).floor()) +
-          profile.copy_cycles(blocks * experiment.bytes) + blocks * experiment.ranks() * visit);
+          profile.copy_cycles(blocks * experiment.bytes) +
+          profile.fold_cycles(blocks * experiment.bytes) + blocks * experiment.ranks() * visit);
 }
 
 class Trial {
  public:
-  Trial(const Experiment& experiment, const sim::NodeFactory& make_node)
+  Trial(const Experiment& experiment, const Contents& contents, const sim::NodeFactory& make_node)
       : experiment_(experiment),
-        contents_(experiment),
+        contents_(contents),
+        plans_(plan_hosts(experiment)),
         patience_(patience(experiment)),
-        hosts_(experiment.topology, experiment.profile, make_node, host_memory_bytes(experiment)),
+        hosts_(experiment.topology, experiment.profile, make_node,
+               host_memory_bytes(experiment, plans_)),
         cluster_(hosts_.cluster()),
         step_(std::max(kStepCycles, experiment.profile.cycles(experiment.profile.wire_ns))) {}
 
-  Measurement run() {
+  // Nothing if it takes `to_beat` cycles or more.
+  std::optional<Measurement> run(Cycle to_beat = sim::kNever) {
     set_up();
     const std::vector<sim::CardStatistics> before = statistics();
     const uint64_t busy_before = cluster_.busy_card_cycles();
@@ -70,7 +86,8 @@ class Trial {
     for (Rank& rank : ranks_) rank.start();
     Measurement result;
     for (uint32_t rank = 0; rank < ranks_.size(); ++rank) {
-      result.cycles = std::max(result.cycles, await(rank));
+      result.cycles = std::max(result.cycles, await(rank, to_beat));
+      if (result.cycles >= to_beat) return std::nullopt;
     }
 
     result.cpu_seconds = static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC;
@@ -79,8 +96,8 @@ class Trial {
     result.busy_card_cycles = cluster_.busy_card_cycles() - busy_before;
     settle();
     count_traffic(before, result);
-    result.algorithm = ranks_[experiment_.root].algorithm();
-    result.note = ranks_[experiment_.root].note();
+    result.algorithm = ranks_[experiment_.root].program().algorithm();
+    result.note = ranks_[experiment_.root].program().note();
     result.error = first_error();
     return result;
   }
@@ -91,13 +108,25 @@ class Trial {
     for (uint32_t rank = 0; rank < experiment_.ranks(); ++rank) {
       ranks_.emplace_back(experiment_, contents_, rank, cluster_.host(rank), hosts_.device(rank));
     }
-    if (experiment_.call != Call::kSend) {
+    if (experiment_.in_software()) {
+      for (size_t rank = 0; rank < ranks_.size(); ++rank)
+        ranks_[rank].install_plan(std::move(plans_[rank]));
+      await_messengers();
+    } else {
       std::vector<card::GroupMember> members;
       for (Rank& rank : ranks_) members.push_back(rank.open_group());
       for (Rank& rank : ranks_) rank.install_group(members);
     }
     settle();
     cluster_.set_instant_registers(false);
+  }
+
+  void await_messengers() {
+    const Cycle deadline = cluster_.now() + patience_;
+    while (std::ranges::count_if(ranks_, &Rank::messenger_is_idle) < std::ssize(ranks_)) {
+      if (cluster_.now() > deadline) throw std::runtime_error("the hosts' set-up hangs");
+      cluster_.run_for(step_);
+    }
   }
 
   // Judged by the pins alone, so that it takes both engines the same number of cycles.
@@ -109,10 +138,11 @@ class Trial {
     }
   }
 
-  // The cycles that the rank's call took.
-  Cycle await(uint32_t rank) {
+  // The cycles that the rank's call took, or `most` if it takes longer.
+  Cycle await(uint32_t rank, Cycle most) {
     const Cycle deadline = time_zero_ + patience_;
     while (!ranks_[rank].finish_time()) {
+      if (cluster_.now() - time_zero_ >= most) return most;
       if (cluster_.quiet()) report_hang(rank, "no card has anything left to do");
       if (cluster_.now() > deadline) report_hang(rank, "that is far over the limit");
       cluster_.run_for(step_);
@@ -173,7 +203,8 @@ class Trial {
   }
 
   const Experiment& experiment_;
-  Contents contents_;
+  const Contents& contents_;
+  std::vector<HostPlan> plans_;
   Cycle patience_;
   SimulatedHosts hosts_;
   sim::Cluster& cluster_;
@@ -189,7 +220,19 @@ Measurement measure(const Experiment& experiment) {
 }
 
 Measurement measure(const Experiment& experiment, const sim::NodeFactory& make_node) {
-  return Trial(experiment, make_node).run();
+  const Contents contents(experiment);
+  if (experiment.host_algorithm != kBestAlgorithm) {
+    return Trial(experiment, contents, make_node).run().value();
+  }
+  Measurement best;
+  best.cycles = sim::kNever;
+  Experiment candidate = experiment;
+  for (const std::string_view name : host_algorithms(experiment)) {
+    candidate.host_algorithm = name;
+    best = Trial(candidate, contents, make_node).run(best.cycles).value_or(best);
+    if (!best.correct()) break;
+  }
+  return best;
 }
 
 }  // namespace tutti::cli

@@ -4,13 +4,16 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <fstream>
 #include <limits>
+#include <set>
 #include <string>
 
 #include "collectives/input_error.hpp"
 #include "runtime/card/device.hpp"
 #include "tools/tutti/options.hpp"
+#include "tools/tutti/sim/host_plan.hpp"
 #include "tools/tutti/sim/layout.hpp"
 
 namespace tutti::cli {
@@ -32,6 +35,47 @@ uint64_t machine_memory() {
   return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
+// What a host algorithm adds, on all hosts together.
+struct SoftwareCost {
+  uint64_t fixed = 0;    // Bytes.
+  uint64_t vectors = 0;  // In units of --bytes.
+};
+
+SoftwareCost software_cost(const Experiment& experiment) {
+  // The messenger's state for a peer, and the pages of its cells and its eager ring.
+  constexpr uint64_t kPeerBytes = uint64_t{12} * 1024;
+  constexpr uint32_t kSamples = 64;
+  // An odd stride meets every level of a binomial tree.
+  const uint32_t stride = experiment.ranks() / kSamples | 1U;
+  SoftwareCost cost;
+  uint64_t growing = 0;
+  for (uint32_t place = 0; place < experiment.ranks(); place += stride) {
+    const HostPlan plan(experiment, (experiment.root + place) % experiment.ranks());
+    std::set<uint32_t> peers;
+    for (const steps::Step& step : plan.list.steps) peers.insert(step.peer);
+    cost.fixed +=
+        stride * (peers.size() * kPeerBytes + plan.list.steps.capacity() * sizeof(steps::Step));
+    growing += stride * (plan.scratch_bytes + plan.bounce_bytes);
+    for (const auto& [peer, ring] : plan.ring_bytes) growing += stride * ring / 2;
+  }
+  cost.vectors = experiment.bytes == 0 ? 0 : growing / experiment.bytes + 1;
+  return cost;
+}
+
+SoftwareCost most_software_cost(Experiment experiment, uint64_t available) {
+  if (!experiment.on_host) return {};
+  // Far too large a size would overflow the plans.
+  if (experiment.bytes > available) experiment.bytes = std::bit_floor(available);
+  if (experiment.host_algorithm != kBestAlgorithm) return software_cost(experiment);
+  SoftwareCost most;
+  for (const std::string_view name : host_algorithms(experiment)) {
+    experiment.host_algorithm = name;
+    const SoftwareCost cost = software_cost(experiment);
+    most = {std::max(most.fixed, cost.fixed), std::max(most.vectors, cost.vectors)};
+  }
+  return most;
+}
+
 }  // namespace
 
 uint64_t available_memory() {
@@ -45,7 +89,8 @@ uint64_t available_memory() {
 }
 
 void check_memory_budget(const Experiment& experiment, uint64_t available) {
-  const uint64_t for_cards = experiment.ranks() * kNodeBytes;
+  const SoftwareCost software = most_software_cost(experiment, available);
+  const uint64_t for_cards = experiment.ranks() * kNodeBytes + software.fixed;
   if (for_cards > available) {
     throw InputError(fmt::format("{} needs {} MiB of memory, and {} MiB are available",
                                  experiment.topology.name(), for_cards / kMiB, available / kMiB));
@@ -64,16 +109,17 @@ void check_memory_budget(const Experiment& experiment, uint64_t available) {
   for (uint32_t rank = 0; rank < ranks; ++rank) {
     buffers += (experiment.gives_data(rank) ? source : 0) +
                (experiment.gets_result(rank) ? destination : 0);
-    staging_hosts += experiment.staged && experiment.takes_part(rank) ? 1 : 0;
+    staging_hosts += experiment.staged && !experiment.on_host ? 1 : 0;
   }
   // The expected results, and room to check a source in.
   const uint64_t checks =
       experiment.exchanges() ? 1 : source + (experiment.scans() ? ranks : source);
-  const uint64_t vectors = stretch * (buffers + checks);
+  const uint64_t vectors = stretch * (buffers + checks) + software.vectors;
   // Staging takes another copy of each buffer, until it fills the host's card-reachable memory.
   const uint64_t copies = stretch * staging_hosts * (source + destination);
   const uint64_t room = available - for_cards;
-  const uint64_t full_staging = std::min(room, staging_hosts * card::kRecommendedMemoryBytes);
+  const uint64_t full_staging =
+      std::min(room, staging_hosts * card::recommended_memory_bytes(experiment.ranks()));
   const uint64_t most_bytes = std::max((room - full_staging) / vectors, room / (vectors + copies));
   if (experiment.bytes <= most_bytes) return;
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +12,7 @@
 #include "tools/tutti/sim/contents.hpp"
 #include "tools/tutti/sim/experiment.hpp"
 #include "tools/tutti/sim/guarded_buffer.hpp"
+#include "tools/tutti/sim/program.hpp"
 
 namespace tutti::cli {
 
@@ -25,13 +26,16 @@ class Rank {
   Rank& operator=(const Rank&) = delete;
   ~Rank() = default;
 
+  // Set-up, for a call on the card.
   card::GroupMember open_group();
   void install_group(std::span<const card::GroupMember> members);
+  // Or for one in software, which is ready once the messenger is idle.
+  void install_plan(HostPlan plan);
+  bool messenger_is_idle();
 
   void start();
   std::optional<sim::Cycle> finish_time() const { return finish_time_; }
-  const std::string& algorithm() const { return algorithm_; }
-  const std::string& note() const { return note_; }
+  const Program& program() const { return *program_; }
 
   // Once the cards are silent: what is wrong with this rank's memory, or nothing.
   std::string error() const;
@@ -39,8 +43,7 @@ class Rank {
   void check_faults() { driver_.check_faults(); }
 
  private:
-  std::function<card::Progress()> start_collective();
-  std::function<card::Progress()> start_message();
+  Caller caller();
   void poll();
   std::string wrong_result() const;
 
@@ -51,11 +54,8 @@ class Rank {
   card::Driver driver_;
   GuardedBuffer source_;
   GuardedBuffer destination_;
-  std::optional<card::Group> group_;
-  std::function<card::Progress()> progress_;
+  std::unique_ptr<Program> program_;
   std::optional<sim::Cycle> finish_time_;
-  std::string algorithm_;
-  std::string note_;
   std::string error_at_finish_;
 };
 

@@ -26,7 +26,8 @@ Json describe(const Experiment& experiment) {
   }
   if (experiment.has_root()) json["root"] = experiment.root;
   if (experiment.call == Call::kSend) json["to"] = experiment.receiver;
-  json["on"] = "card";
+  json["on"] = experiment.in_software() ? "host" : "card";
+  if (!experiment.in_software()) json["call_overhead_ns"] = experiment.call_overhead_ns;
   json["staged"] = experiment.staged;
   json["profile"] = experiment.profile.name;
   json["seed"] = experiment.seed;

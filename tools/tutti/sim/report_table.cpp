@@ -6,7 +6,7 @@
 namespace tutti::cli {
 namespace {
 
-constexpr std::string_view kColumns = "{:>10}  {:<12}{:>10}{:>12}{:>12}{:>10}  {}\n";
+constexpr std::string_view kColumns = "{:>10}  {:<16}{:>10}{:>12}{:>12}{:>10}  {}\n";
 
 }  // namespace
 
@@ -19,8 +19,9 @@ std::string table_head(const Experiment& experiment) {
   if (experiment.from_root()) call += fmt::format(" from rank {}", experiment.root);
   if (experiment.call == Call::kSend)
     call += fmt::format(" from node 0 to {}", experiment.receiver);
-  return fmt::format("Simulated {} on {}, profile {}{}\n\n", call, experiment.topology.name(),
-                     experiment.profile.name, experiment.staged ? ", staged" : "") +
+  return fmt::format("Simulated {} on {}, profile {}{}{}\n\n", call, experiment.topology.name(),
+                     experiment.profile.name, experiment.on_host ? ", by the hosts" : "",
+                     experiment.staged ? ", staged" : "") +
          fmt::format(kColumns, "size", "algorithm", "cycles", "time (us)", "limit (us)", "of limit",
                      "result");
 }

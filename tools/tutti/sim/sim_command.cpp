@@ -66,9 +66,12 @@ Subcommand add_sim_command(CLI::App& app) {
   add("--op", "OP", options->operation, one_of(operation_names()));
   add("--root", "RANK", options->root, "The root of bcast, reduce, gather and scatter");
   add("--to", "NODE", options->to, "Where send goes from node 0; node 1 by default");
-  add("--on", "PLACE", options->on, "Where the collective runs: card");
+  add("--on", "PLACE", options->on,
+      "Where the collective runs: card, or host for a software algorithm");
   add("--algorithm", "NAME", options->algorithm,
-      "auto, or a name; a wrong one lists the call's names");
+      "auto, a name, or best on the host; a wrong name lists the right ones");
+  add("--call-overhead", "NS", options->call_overhead,
+      "Host time to post a call to the card, and again to complete it");
   add("--engine", "NAME", options->engine, "native, or rtl for Verilator");
   add("--profile", "NAME", options->profile, "alveo-100g, ideal or a TOML file");
   add("--seed", "NUMBER", options->seed, "The seed of the data");

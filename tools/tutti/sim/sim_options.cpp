@@ -8,6 +8,7 @@
 
 #include "collectives/input_error.hpp"
 #include "tools/tutti/options.hpp"
+#include "tools/tutti/sim/host_plan.hpp"
 #include "tools/tutti/sim/memory_budget.hpp"
 
 namespace tutti::cli {
@@ -121,11 +122,32 @@ void choose_card_algorithm(const std::string& name, uint64_t most_bytes, Experim
   }
 }
 
+void choose_host_algorithm(const std::string& name, Experiment& experiment) {
+  std::vector<std::string_view> names = host_algorithms(experiment);
+  std::ranges::sort(names);
+  names.insert(names.begin(), {"auto", kBestAlgorithm});
+  const size_t chosen = choose("--algorithm", name, names);
+  if (chosen != 0) experiment.host_algorithm = names[chosen];
+}
+
+double parse_call_overhead(const std::string& text, const Experiment& experiment) {
+  constexpr uint64_t kMostNs = 1'000'000;
+  const uint64_t nanoseconds = parse_number("--call-overhead", text);
+  if (nanoseconds > kMostNs) {
+    throw InputError(fmt::format("--call-overhead is at most {} nanoseconds", kMostNs));
+  }
+  if (nanoseconds != 0 && experiment.in_software()) {
+    throw InputError(
+        "--call-overhead applies only to a collective on the card; messages are charged the "
+        "profile's host_message_ns");
+  }
+  return static_cast<double>(nanoseconds);
+}
+
 }  // namespace
 
 std::vector<Experiment> plan_experiments(const SimOptions& options) {
-  constexpr std::array<std::string_view, 1> kPlaces = {"card"};
-  choose("--on", options.on, kPlaces);
+  constexpr std::array<std::string_view, 2> kPlaces = {"card", "host"};
   if (options.bit_error_rate != 0) {
     throw InputError("--bit-error-rate: faults on links are not supported; the only rate is 0");
   }
@@ -138,6 +160,7 @@ std::vector<Experiment> plan_experiments(const SimOptions& options) {
       .type = static_cast<hls::ElementType>(choose("--type", options.type, type_names())),
       .operation =
           static_cast<hls::Operation>(choose("--op", options.operation, operation_names())),
+      .on_host = kPlaces.at(choose("--on", options.on, kPlaces)) == "host",
       .staged = options.staged,
       .seed = parse_number("--seed", options.seed)};
   if (experiment.reduces() && !hls::can_fold(experiment.type, experiment.operation)) {
@@ -146,14 +169,23 @@ std::vector<Experiment> plan_experiments(const SimOptions& options) {
   }
   place_ends(options, experiment);
   const std::vector<uint64_t> sizes = parse_bytes(options, experiment);
-  choose_card_algorithm(options.algorithm, sizes.back(), experiment);
+  experiment.call_overhead_ns = parse_call_overhead(options.call_overhead, experiment);
+  if (experiment.on_host && experiment.call != Call::kSend) {
+    choose_host_algorithm(options.algorithm, experiment);
+  } else {
+    choose_card_algorithm(options.algorithm, sizes.back(), experiment);
+  }
 
   std::vector<Experiment> experiments;
   for (const uint64_t bytes : sizes) {
     experiment.bytes = bytes;
     experiments.push_back(experiment);
   }
-  check_memory_budget(experiments.back(), available_memory());
+  // The largest first. A smaller size may need more, since the hosts' algorithm changes with it.
+  const uint64_t available = available_memory();
+  for (auto one = experiments.rbegin(); one != experiments.rend(); ++one) {
+    check_memory_budget(*one, available);
+  }
   return experiments;
 }
 

@@ -23,6 +23,7 @@ struct SimOptions {
   std::string engine = "native";
   std::string profile{sim::kDefaultProfile};
   std::string seed = "1";
+  std::string call_overhead = "0";
   double bit_error_rate = 0;
   bool staged = false;
   bool json = false;
