@@ -1,5 +1,5 @@
 // Floating-point addition, rounded to nearest even, with subnormals. An adder serves any format up
-// to its own: unpack<Format>, add, round<Format>. Only the first and last steps cost logic for
+// to its own: unpack<Format>, add, truncate<Format>. Only the first and last steps cost logic for
 // each format.
 #pragma once
 
@@ -11,6 +11,21 @@
 
 namespace tutti {
 namespace hls {
+
+// The rounded sum is `bits + round_up`, so that all the elements of a lane can share the addition.
+// A carry out of a fraction raises the exponent, at most to that of infinity.
+struct TruncatedSum {
+  uint64_t bits;
+  uint64_t round_up;
+  uint64_t overflowed;  // A mask of the elements of which only the sign is right.
+
+  TruncatedSum operator<<(int distance) const {
+    return {bits << distance, round_up << distance, overflowed << distance};
+  }
+  TruncatedSum operator|(const TruncatedSum& other) const {
+    return {bits | other.bits, round_up | other.round_up, overflowed | other.overflowed};
+  }
+};
 
 template <class Widest>
 class FloatAdder {
@@ -49,13 +64,13 @@ class FloatAdder {
     const uint64_t aligned = align(in.smaller, in.larger_exponent - in.smaller_exponent);
     // The extra low bit is the carry into a subtraction, so that one adder does both.
     const uint64_t total =
-        ((in.larger << 1U | 1U) + ((aligned << 1U) ^ (uint64_t{0} - in.subtract))) >> 1U &
+        ((in.larger << 1U | 1U) + ((aligned << 1U) ^ ones_if(in.subtract != 0))) >> 1U &
         low_mask(kWidth);
 
     const uint32_t zeros = leading_zeros(total << (64 - kWidth) | 1U);
     const uint32_t shift = (zeros < in.larger_exponent ? zeros : in.larger_exponent) & kShiftMask;
     const uint64_t significand = total << shift;
-    const uint32_t normal = 0U - (static_cast<uint32_t>(significand >> kCarryPosition) & 1U);
+    const auto normal = static_cast<uint32_t>(ones_if(((significand >> kCarryPosition) & 1U) != 0));
     const uint32_t cancelled = in.subtract & static_cast<uint32_t>(total == 0);
     return {significand & low_mask(kCarryPosition),
             (in.larger_exponent + 1 - shift) & normal & Widest::kSpecialExponent,
@@ -63,18 +78,15 @@ class FloatAdder {
   }
 
   template <class Format>
-  static uint64_t round(const Unrounded& sum) {
+  static TruncatedSum truncate(const Unrounded& sum) {
     constexpr int kDropped = kCarryPosition - Format::kFractionBits;
     const uint64_t exponent = sum.exponent & Format::kSpecialExponent;
     const uint64_t kept = sum.fraction >> kDropped;
     const auto sticky = static_cast<uint64_t>((sum.fraction & low_mask(kDropped - 1)) != 0);
-    const uint64_t up = (sum.fraction >> (kDropped - 1)) & (sticky | kept) & 1U;
-    // A carry out of the fraction raises the exponent, at most to that of infinity.
-    const uint64_t magnitude = exponent == Format::kSpecialExponent
-                                   ? Format::kInfinity
-                                   : ((exponent << Format::kFractionBits) ^ kept) + up;
-    return uint64_t{sum.negative} << Format::kSignPosition |
-           (magnitude & low_mask(Format::kSignPosition));
+    return {
+        uint64_t{sum.negative} << Format::kSignPosition | exponent << Format::kFractionBits | kept,
+        (sum.fraction >> (kDropped - 1)) & (sticky | kept) & 1U,
+        ones_if(exponent == Format::kSpecialExponent) & low_mask(Format::kBits)};
   }
 
  private:

@@ -1,4 +1,4 @@
-// The IEEE 754 binary formats, as bit patterns at the low end of a uint64_t.
+// The floating-point formats, as bit patterns at the low end of a uint64_t.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@ template <int ExponentBits, int FractionBits>
 struct FloatFormat {
   static constexpr int kFractionBits = FractionBits;
   static constexpr int kSignPosition = ExponentBits + FractionBits;
+  static constexpr int kBits = kSignPosition + 1;
   static constexpr uint32_t kSpecialExponent = (1U << ExponentBits) - 1;
   static constexpr uint64_t kInfinity = uint64_t{kSpecialExponent} << FractionBits;
   // The only NaN that a reduction gives: positive, quiet, with no payload.
@@ -33,8 +34,12 @@ struct FloatFormat {
   static constexpr bool is_nan(uint64_t bits) { return !finite(bits) && fraction(bits) != 0; }
 };
 
+using Binary16 = FloatFormat<5, 10>;
+using Bfloat16 = FloatFormat<8, 7>;
 using Binary32 = FloatFormat<8, 23>;
 using Binary64 = FloatFormat<11, 52>;
+// No element has it, but an adder for it serves both formats of 16 bits.
+using AnyShortFormat = FloatFormat<8, 10>;
 
 }  // namespace hls
 }  // namespace tutti

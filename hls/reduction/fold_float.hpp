@@ -1,5 +1,5 @@
-// The floating-point half of a fold. Each lane has a double adder, which also serves its upper
-// float, and a float adder for the lower one.
+// Floating-point sums, and NaN. Each lane has four adders, and each adder serves the element that
+// ends at one bit: a double adder at 64, a float adder at 32, and short ones at 48 and 16.
 #pragma once
 
 #include <cstdint>
@@ -8,75 +8,93 @@
 #include "hls/reduction/float_add.hpp"
 #include "hls/reduction/float_format.hpp"
 #include "hls/reduction/fold_lane.hpp"
-#include "hls/reduction/fold_order.hpp"
+#include "hls/reduction/fold_mode.hpp"
 
 namespace tutti {
 namespace hls {
 
-// Right wherever both elements are finite.
-template <int Bits>
-Word<Bits> add_floats(const OrderedOperands<Bits>& operands, bool halves) {
-  using Wide = FloatAdder<Binary64>;
-  using Narrow = FloatAdder<Binary32>;
-  constexpr int kLanes = Word<Bits>::kLanes;
-  const uint64_t* larger = operands.first.lane;
-  const uint64_t* smaller = operands.second.lane;
+// The adder for the element that ends at bit `End`. It adds in the mode's format, up to `Widest`.
+template <class Widest, int End>
+class ElementSum {
+ public:
+  ElementSum(uint64_t larger, uint64_t smaller, const FoldMode& mode)
+      : total_(Adder::add(mode.with_format(Widest{}, [&](auto format) {
+          using Format = decltype(format);
+          return Adder::template unpack<Format>(larger >> (End - Format::kBits),
+                                                smaller >> (End - Format::kBits));
+        }))) {}
 
-  Wide::Addends addends[kLanes];
-  if (halves) {
-    for (int i = 0; i < kLanes; ++i) {
-      addends[i] = Wide::unpack<Binary32>(upper_half(larger[i]), upper_half(smaller[i]));
-    }
-  } else {
-    for (int i = 0; i < kLanes; ++i) addends[i] = Wide::unpack<Binary64>(larger[i], smaller[i]);
+  template <class Format>
+  TruncatedSum as(Format /*format*/) const {
+    return Adder::template truncate<Format>(total_) << (End - Format::kBits);
   }
 
-  Wide::Unrounded wide[kLanes];
-  for (int i = 0; i < kLanes; ++i) wide[i] = Wide::add(addends[i]);
+ private:
+  using Adder = FloatAdder<Widest>;
 
-  Word<Bits> sum;
-  if (halves) {
-    for (int i = 0; i < kLanes; ++i) {
-      const Narrow::Unrounded narrow =
-          Narrow::add(Narrow::unpack<Binary32>(lower_half(larger[i]), lower_half(smaller[i])));
-      sum.lane[i] = join_halves(Wide::round<Binary32>(wide[i]), Narrow::round<Binary32>(narrow));
-    }
-  } else {
-    for (int i = 0; i < kLanes; ++i) sum.lane[i] = Wide::round<Binary64>(wide[i]);
-  }
-  return sum;
+  typename Adder::Unrounded total_;
+};
+
+// Right wherever both elements are finite. Where one is infinite, so is the sign.
+inline TruncatedSum add_floats(uint64_t left, uint64_t right, uint64_t left_is_larger,
+                               const FoldMode& mode) {
+  const uint64_t in_order = mode.with_format(Binary64{}, [&](auto format) {
+    return Elements<decltype(format)::kBits>::spread_tops(left_is_larger);
+  });
+  const uint64_t larger = choose_bits(in_order, left, right);
+  const uint64_t smaller = choose_bits(in_order, right, left);
+
+  const ElementSum<Binary64, 64> at_64(larger, smaller, mode);
+  if (mode.fills_lane()) return at_64.as(Binary64{});
+  const ElementSum<Binary32, 32> at_32(larger, smaller, mode);
+  if (!mode.is_short()) return at_64.as(Binary32{}) | at_32.as(Binary32{});
+  const ElementSum<AnyShortFormat, 48> at_48(larger, smaller, mode);
+  const ElementSum<AnyShortFormat, 16> at_16(larger, smaller, mode);
+  return mode.with_format(AnyShortFormat{}, [&](auto format) {
+    return at_64.as(format) | at_48.as(format) | at_32.as(format) | at_16.as(format);
+  });
 }
 
-// Overrides `result` where an operand is infinite or NaN.
-template <class Format>
-uint64_t with_specials(uint64_t result, uint64_t first, uint64_t second, bool sum) {
-  if (Format::is_nan(first) || Format::is_nan(second)) return Format::kCanonicalNan;
-  if (Format::finite(first)) return result;
-  const bool opposite_infinities =
-      !Format::finite(second) && Format::negative(first) != Format::negative(second);
-  if (sum && opposite_infinities) return Format::kCanonicalNan;
-  return (first & uint64_t{1} << Format::kSignPosition) | Format::kInfinity;
+// Masks of the elements whose result does not come from arithmetic. NaN has precedence.
+struct Specials {
+  uint64_t infinite;
+  uint64_t nan;
+};
+
+inline Specials find_specials(uint64_t left, uint64_t right, const FoldMode& mode) {
+  return mode.with_format(Binary64{}, [&](auto format) {
+    using Format = decltype(format);
+    using Each = Elements<Format::kBits>;
+    const uint64_t any = Each::where(
+        [&](int at) { return !Format::finite(left >> at) || !Format::finite(right >> at); });
+    const uint64_t nan = Each::where([&](int at) {
+      const uint64_t a = left >> at;
+      const uint64_t b = right >> at;
+      const bool opposite_infinities =
+          !Format::finite(a) && !Format::finite(b) && Format::negative(a ^ b);
+      return Format::is_nan(a) || Format::is_nan(b) || (mode.sums() && opposite_infinities);
+    });
+    return Specials{any & ones_if(mode.sums()), nan};
+  });
 }
 
-template <int Bits>
-Word<Bits> fold_floats(const OrderedOperands<Bits>& operands, const FoldMode& mode) {
-  const uint64_t* first = operands.first.lane;
-  const uint64_t* second = operands.second.lane;
-  Word<Bits> result = mode.sum ? add_floats(operands, mode.halves) : operands.first;
-  if (mode.halves) {
-    for (int i = 0; i < Word<Bits>::kLanes; ++i) {
-      const uint64_t upper = with_specials<Binary32>(
-          upper_half(result.lane[i]), upper_half(first[i]), upper_half(second[i]), mode.sum);
-      const uint64_t lower = with_specials<Binary32>(
-          lower_half(result.lane[i]), lower_half(first[i]), lower_half(second[i]), mode.sum);
-      result.lane[i] = join_halves(upper, lower);
-    }
-  } else {
-    for (int i = 0; i < Word<Bits>::kLanes; ++i) {
-      result.lane[i] = with_specials<Binary64>(result.lane[i], first[i], second[i], mode.sum);
-    }
-  }
-  return result;
+inline uint64_t round_or_replace(const TruncatedSum& result, const Specials& specials,
+                                 const FoldMode& mode) {
+  struct Patterns {
+    uint64_t signs;
+    uint64_t infinities;
+    uint64_t quiet_bits;
+  };
+  const Patterns patterns = mode.with_format(Binary64{}, [](auto format) {
+    using Format = decltype(format);
+    using Each = Elements<Format::kBits>;
+    return Patterns{Each::kTops, Each::kBottoms * Format::kInfinity,
+                    Each::kBottoms * (Format::kCanonicalNan ^ Format::kInfinity)};
+  });
+  const uint64_t replaced =
+      ((specials.infinite | result.overflowed) & ~patterns.signs) | specials.nan;
+  const uint64_t replacement = patterns.infinities | (patterns.quiet_bits & specials.nan);
+  return choose_bits(replaced, replacement, result.bits) + (result.round_up & ~replaced);
 }
 
 }  // namespace hls

@@ -2,26 +2,49 @@
 
 #include <mpi.h>
 
+#include <cstdint>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "runtime/core/call.hpp"
 
 namespace tutti::mpi {
 
+// The standard's groups of datatypes, each with its own operations, split by how they are stored.
+enum class TypeGroup : uint8_t {
+  kSignedC,
+  kUnsignedC,
+  kFortranInteger,  // Also MPI_AINT, MPI_OFFSET and MPI_COUNT.
+  kFloating,
+  kComplex,
+  kLogical,
+  kByte,
+  kIntegerAndInt,
+  kFloatingAndInt,
+  kTwoIntegers,
+  kTwoFloating,
+};
+
 // Translates MPI's operations and datatypes. Needs MPI to be initialised.
 class Reductions {
  public:
   Reductions();
 
-  // Neither handle is null.
+  // Neither handle is null. The type is missing if the standard does not allow the pair. It may
+  // describe half of an MPI element, which is complex, so sizes come from the datatype's extent.
   core::Reduction find(MPI_Op operation, MPI_Datatype datatype) const;
 
  private:
-  std::optional<hls::ElementType> element_type(MPI_Datatype datatype) const;
+  struct NamedType {
+    MPI_Datatype datatype;
+    TypeGroup group;
+    hls::ElementType element;
+  };
 
-  std::vector<std::pair<MPI_Datatype, hls::ElementType>> named_types_;
+  static std::optional<NamedType> describe(MPI_Datatype datatype, TypeGroup group);
+  std::optional<NamedType> look_up(MPI_Datatype datatype) const;
+
+  std::vector<NamedType> named_types_;
 };
 
 }  // namespace tutti::mpi

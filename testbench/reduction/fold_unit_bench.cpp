@@ -8,8 +8,13 @@ namespace {
 using FoldBench = Bench<FoldUnit<512>>;
 
 Arithmetic random_arithmetic(Random& random) {
-  return {static_cast<ElementType>(below(random, kElementTypes)),
-          static_cast<Operation>(below(random, kOperations))};
+  // Floating-point sums are few of the folds, but most of the logic.
+  constexpr ElementType kFloating[] = {ElementType::kF16, ElementType::kBF16, ElementType::kF32,
+                                       ElementType::kF64};
+  if (below(random, 3) == 0) return {kFloating[below(random, 4)], Operation::kSum};
+  const auto folds = tutti::test::every_fold();
+  const auto [type, operation] = folds[below(random, folds.size())];
+  return {type, operation};
 }
 
 // Few exponents, so that sums cancel, round and overflow, and meet subnormals and NaN.

@@ -2,13 +2,17 @@
 #include "hls/reduction/fold.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <ios>
 #include <limits>
+#include <numeric>
 #include <random>
+#include <span>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -39,8 +43,11 @@ struct Layout {
     return static_cast<uint64_t>(exponent) << fraction_bits | (fraction & (hidden_bit() - 1));
   }
 };
+constexpr Layout kHalf{ElementType::kF16, 16, 10};
+constexpr Layout kBfloat{ElementType::kBF16, 16, 7};
 constexpr Layout kFloat{ElementType::kF32, 32, 23};
 constexpr Layout kDouble{ElementType::kF64, 64, 52};
+constexpr std::array kLayouts = {kHalf, kBfloat, kFloat, kDouble};
 
 template <int Bits>
 uint64_t element(const Word<Bits>& word, uint32_t bytes, size_t index) {
@@ -78,24 +85,57 @@ std::string mismatch(const typename Fold<Bits>::In& in) {
   return {};
 }
 
-// The halves of a lane use different logic, so each 32-bit pair goes through both.
+// The elements of a lane use different logic, so each pair goes through every place in one.
 template <int Bits = 512>
-void check_all_operations(ElementType type, const std::vector<Pair>& pairs) {
+void check_operation(ElementType type, Operation operation, const std::vector<Pair>& pairs) {
   REQUIRE_FALSE(pairs.empty());
   const uint32_t bytes = element_bytes(type);
   const size_t per_word = Word<Bits>::kBytes / bytes;
-  for (uint32_t operation = 0; operation < kOperations; ++operation) {
-    std::string failure;
-    for (size_t skew = 0; skew < 8 / bytes; ++skew) {
-      for (size_t start = skew; start <= pairs.size() && failure.empty(); start += per_word) {
-        typename Fold<Bits>::In in{{}, {}, type, static_cast<Operation>(operation)};
-        for (size_t index = 0; index < per_word; ++index) {
-          const Pair& pair = pairs[(start + index) % pairs.size()];
-          set_element(in.left, bytes, index, pair.left);
-          set_element(in.right, bytes, index, pair.right);
-        }
-        failure = mismatch<Bits>(in);
+  std::string failure;
+  for (size_t skew = 0; skew < 8 / bytes; ++skew) {
+    for (size_t start = 0; start < pairs.size() && failure.empty(); start += per_word) {
+      typename Fold<Bits>::In in{{}, {}, type, operation};
+      for (size_t index = 0; index < per_word; ++index) {
+        const Pair& pair = pairs[(start + skew + index) % pairs.size()];
+        set_element(in.left, bytes, index, pair.left);
+        set_element(in.right, bytes, index, pair.right);
       }
+      failure = mismatch<Bits>(in);
+    }
+  }
+  CAPTURE(type, operation);
+  CHECK(failure == std::string());
+}
+
+void check_all_operations(ElementType type, const std::vector<Pair>& pairs) {
+  for (const auto& [other, operation] : test::every_fold()) {
+    if (other == type && !locates(operation)) check_operation(type, operation, pairs);
+  }
+}
+
+// Each pair of values is given indices in either order, and random padding.
+template <int Bits>
+void check_locations(ElementType type, const std::vector<Pair>& values,
+                     const std::vector<uint64_t>& indices) {
+  std::mt19937_64 random(3);
+  const uint32_t value_bytes = element_bytes(type);
+  const uint32_t index_bytes = has_float_index(type) ? value_bytes : 4;
+  for (const Operation operation : {Operation::kMinloc, Operation::kMaxloc}) {
+    const uint32_t bytes = element_bytes(type, operation);
+    const auto place = [&](Word<Bits>& word, size_t offset, uint64_t value) {
+      for (size_t at = offset; at < offset + bytes; at += 8) word.lane[at / 8] = random();
+      set_element(word, value_bytes, offset / value_bytes, value);
+      set_element(word, index_bytes, (offset + bytes / 2) / index_bytes,
+                  indices[random() % indices.size()]);
+    };
+    std::string failure;
+    for (size_t next = 0; next < values.size() && failure.empty();) {
+      typename Fold<Bits>::In in{{}, {}, type, operation};
+      for (size_t offset = 0; offset < Word<Bits>::kBytes; offset += bytes, ++next) {
+        place(in.left, offset, values[next % values.size()].left);
+        place(in.right, offset, values[next % values.size()].right);
+      }
+      failure = mismatch<Bits>(in);
     }
     CAPTURE(type, operation);
     CHECK(failure == std::string());
@@ -125,6 +165,15 @@ std::vector<uint64_t> special_values(const Layout& layout) {
       values.push_back(layout.number(exponent, fraction));
       values.push_back(layout.number(exponent, fraction) | layout.sign());
     }
+  }
+  return values;
+}
+
+std::vector<uint64_t> around_powers_of_two(uint32_t bytes) {
+  std::vector<uint64_t> values;
+  for (uint32_t position = 0; position < 8 * bytes; ++position) {
+    const uint64_t bit = uint64_t{1} << position;
+    values.insert(values.end(), {bit - 1, bit, bit + 1, ~bit, ~bit + 1});
   }
   return values;
 }
@@ -169,6 +218,8 @@ TEST_CASE("NaN results are canonical and -0 is below +0") {
           0x7ff8'0000'0000'0000);
     CHECK(fold_one<uint32_t>(ElementType::kF32, operation, 0, 0xff80'0001) == 0x7fc0'0000);
   }
+  CHECK(fold_one<uint16_t>(ElementType::kF16, kSum, 0xfc01, 0) == 0x7e00);
+  CHECK(fold_one<uint16_t>(ElementType::kBF16, kMax, 0, 0xff81) == 0x7fc0);
   CHECK(fold(kMin, 0.0, -0.0) == kDouble.sign());
   CHECK(fold(kMax, -0.0, 0.0) == 0);
   CHECK(fold(kSum, -0.0, -0.0) == kDouble.sign());
@@ -177,16 +228,16 @@ TEST_CASE("NaN results are canonical and -0 is below +0") {
 }
 
 TEST_CASE("all pairs of special floating-point values") {
-  for (const Layout& layout : {kFloat, kDouble}) {
+  for (const Layout& layout : kLayouts) {
     check_all_operations(layout.type, all_pairs(special_values(layout)));
   }
 }
 
 TEST_CASE("ties and sticky bits at every alignment") {
-  for (const Layout& layout : {kFloat, kDouble}) {
+  for (const Layout& layout : kLayouts) {
     std::vector<Pair> pairs;
     const int exponent = layout.top_exponent() - 3;
-    for (int gap = 0; gap <= 130; ++gap) {
+    for (int gap = 0; gap <= std::min(130, exponent); ++gap) {
       for (int position = 0; position <= layout.fraction_bits; ++position) {
         const uint64_t bit = uint64_t{1} << position;
         for (const uint64_t larger : {uint64_t{0}, uint64_t{1}, ~uint64_t{1}, ~uint64_t{0}}) {
@@ -204,7 +255,7 @@ TEST_CASE("ties and sticky bits at every alignment") {
 
 TEST_CASE("cancellation to every depth at every exponent") {
   std::mt19937_64 random(1);
-  for (const Layout& layout : {kFloat, kDouble}) {
+  for (const Layout& layout : kLayouts) {
     std::vector<Pair> pairs;
     for (int exponent = 0; exponent < layout.top_exponent(); ++exponent) {
       for (int differing = 0; differing <= layout.fraction_bits; ++differing) {
@@ -222,7 +273,7 @@ TEST_CASE("cancellation to every depth at every exponent") {
 
 TEST_CASE("random floating-point values that overlap") {
   std::mt19937_64 random(2);
-  for (const Layout& layout : {kFloat, kDouble}) {
+  for (const Layout& layout : kLayouts) {
     const int top = layout.top_exponent();
     const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
     const auto value = [&](int exponent) {
@@ -232,33 +283,116 @@ TEST_CASE("random floating-point values that overlap") {
     std::vector<Pair> pairs;
     for (const int lowest : {0, top / 2, top - 4}) {
       for (const int spread : {3, layout.fraction_bits + 6}) {
-        for (int i = 0; i < kRandomPairs / 3; ++i) {
+        for (int i = 0; i < kRandomPairs / (layout.width == 16 ? 12 : 3); ++i) {
           const int exponent = lowest + below(spread + 1);
           pairs.push_back({value(exponent), value(exponent - below(spread))});
         }
       }
     }
-    check_all_operations(layout.type, pairs);
+    check_operation(layout.type, Operation::kSum, pairs);
   }
 }
 
-TEST_CASE("integers around every power of two") {
-  std::vector<uint64_t> values;
-  for (int position = 0; position < 64; ++position) {
-    const uint64_t bit = uint64_t{1} << position;
-    values.insert(values.end(), {bit - 1, bit, bit + 1, ~bit, ~bit + 1});
+TEST_CASE("integers around every power of two, and all pairs of bytes") {
+  using enum ElementType;
+  for (const ElementType type : {kI16, kI32, kI64, kU16, kU32, kU64}) {
+    check_all_operations(type, all_pairs(around_powers_of_two(element_bytes(type))));
+  }
+  std::vector<uint64_t> bytes(256);
+  std::iota(bytes.begin(), bytes.end(), 0);
+  for (const ElementType type : {kI8, kU8}) check_all_operations(type, all_pairs(bytes));
+}
+
+TEST_CASE("minloc and maxloc of special values, with ties and with any padding") {
+  using enum ElementType;
+  const auto check = [](ElementType type, const std::vector<uint64_t>& values,
+                        const std::vector<uint64_t>& indices) {
+    std::vector<Pair> pairs = all_pairs(values);
+    for (int copy = 0; copy < 50; ++copy) {
+      for (const uint64_t value : values) pairs.push_back({value, value});
+    }
+    check_locations<512>(type, pairs, indices);
+    check_locations<128>(type, pairs, indices);
+  };
+  const std::vector<uint64_t> integers = around_powers_of_two(4);
+  for (const ElementType type : {kI8, kI16, kI32, kI64, kU8, kU16, kU32, kU64}) {
+    check(type, around_powers_of_two(element_bytes(type)), integers);
+  }
+  for (const Layout& layout : kLayouts) {
+    check(layout.type, special_values(layout), integers);
+    check_locations<512>(layout.type, std::vector<Pair>(100, {0, layout.sign()}), integers);
+  }
+  check(kF32Pair, special_values(kFloat), special_values(kFloat));
+  check(kF64Pair, special_values(kDouble), special_values(kDouble));
+}
+
+TEST_CASE("ties go to the lower index, zeros tie, and NaN wins") {
+  struct Located {
+    float value;
+    int32_t index;
+  };
+  const auto fold = [](Operation operation, Located left, Located right) {
+    return std::bit_cast<uint64_t>(fold_one(ElementType::kF32, operation, left, right));
+  };
+  using enum Operation;
+  const float nan = -std::numeric_limits<float>::quiet_NaN();
+  CHECK(fold(kMinloc, {1, 7}, {2, 3}) == 0x7'3f80'0000);
+  CHECK(fold(kMaxloc, {1, 7}, {2, 8}) == 0x8'4000'0000);
+  CHECK(fold(kMaxloc, {2, 7}, {2, -1}) == 0xffff'ffff'4000'0000);
+  CHECK(fold(kMinloc, {-0.0F, 7}, {0, 3}) == 0x3'8000'0000);
+  CHECK(fold(kMaxloc, {-0.0F, 3}, {0, 7}) == 0x3'0000'0000);
+  CHECK(fold(kMaxloc, {1, 3}, {nan, 7}) == 0x7'7fc0'0000);
+  CHECK(fold(kMinloc, {nan, 7}, {nan, 3}) == 0x3'7fc0'0000);
+}
+
+TEST_CASE("random bits for every type and operation, at 512 and 128 bits") {
+  for (const auto& [type, operation] : test::every_fold()) {
+    const bool rounds = is_floating(type) && operation == Operation::kSum;
+    const int count = rounds ? kRandomPairs : kRandomPairs / 50;
+    check_operation<512>(type, operation, random_bits(static_cast<uint64_t>(type), count));
+    check_operation<128>(type, operation, random_bits(static_cast<uint64_t>(type), count / 10));
+  }
+}
+
+TEST_CASE("only the documented types and operations go together") {
+  // For each type, a bit for each operation.
+  constexpr uint32_t kInteger = 0b11'111'111'111;
+  constexpr uint32_t kFloating = 0b11'000'000'111;
+  constexpr uint32_t kPair = 0b11'000'000'000;
+  constexpr std::array<uint32_t, 17> kDefined = {
+      kInteger, kInteger, kInteger, kInteger,  kFloating, kFloating, kInteger,
+      kInteger, kInteger, kInteger, kFloating, kFloating, kPair,     kPair};
+  for (uint32_t type = 0; type < kDefined.size(); ++type) {
+    uint32_t defined = 0;
+    for (uint32_t operation = 0; operation < 32; ++operation) {
+      if (can_fold(static_cast<ElementType>(type), static_cast<Operation>(operation))) {
+        defined |= 1U << operation;
+      }
+    }
+    CHECK(defined == kDefined[type]);
+  }
+}
+
+TEST_CASE("the host folds in place at any alignment, and refuses what is not a fold") {
+  std::mt19937_64 random(4);
+  std::array<std::byte, 100> memory{};
+  const auto left = std::span(memory).subspan(1, 48);
+  const auto right = std::span(memory).subspan(51, 48);
+  for (const auto& [type, operation] : test::every_fold()) {
+    for (const auto result : {left, right}) {
+      for (std::byte& byte : memory) byte = static_cast<std::byte>(random());
+      std::vector<std::byte> expected(left.begin(), left.end());
+      test::reference_fold(type, operation, expected.data(), right.data(), expected.size());
+      host::fold(type, operation, left, right, result);
+      CHECK(std::ranges::equal(result, expected));
+    }
   }
   using enum ElementType;
-  for (const ElementType type : {kI32, kI64, kU32, kU64}) {
-    check_all_operations(type, all_pairs(values));
-  }
-}
-
-TEST_CASE("random bits of every type, at 512 and 128 bits") {
-  for (uint32_t type = 0; type < kElementTypes; ++type) {
-    check_all_operations<512>(static_cast<ElementType>(type), random_bits(type, kRandomPairs));
-    check_all_operations<128>(static_cast<ElementType>(type), random_bits(type, kRandomPairs / 10));
-  }
+  using enum Operation;
+  CHECK_THROWS_AS(host::fold(kF32, kBor, left, right, left), std::invalid_argument);
+  CHECK_THROWS_AS(host::fold(kI32, kSum, left, right.first(8), left), std::invalid_argument);
+  CHECK_THROWS_AS(host::fold(kF64, kMinloc, left.first(8), right.first(8), left.first(8)),
+                  std::invalid_argument);
 }
 
 }  // namespace

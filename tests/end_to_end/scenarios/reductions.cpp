@@ -1,11 +1,18 @@
 // Types and operations, on the card and off it.
+#include <fmt/core.h>
+
 #include <array>
 #include <bit>
 #include <cmath>
+#include <complex>
+#include <cstring>
 #include <limits>
+#include <span>
+#include <string>
 #include <utility>
 
 #include "tests/end_to_end/scenarios/scenario.hpp"
+#include "tests/support/reference_fold.hpp"
 
 namespace tutti::test {
 namespace {
@@ -13,34 +20,177 @@ namespace {
 using enum hls::ElementType;
 using enum hls::Operation;
 
-// Random integers use all their bits, so a wrong signedness shows in min and max.
-const Scenario kEveryType("every_type", [] {
-  static_assert(sizeof(int) == 4 && sizeof(long) == 8 && sizeof(MPI_Aint) == 8);
-  MPI_Datatype fortran_real = MPI_DATATYPE_NULL;
-  MPI_Datatype fortran_integer = MPI_DATATYPE_NULL;
-  MPI_Type_create_f90_real(15, MPI_UNDEFINED, &fortran_real);
-  MPI_Type_create_f90_integer(9, &fortran_integer);
-  const std::pair<hls::ElementType, std::vector<MPI_Datatype>> families[] = {
-      {kI32, {MPI_INT, MPI_INT32_T, MPI_INTEGER, MPI_INTEGER4, fortran_integer}},
-      {kI64, {MPI_LONG, MPI_LONG_LONG, MPI_INT64_T, MPI_AINT, MPI_OFFSET, MPI_COUNT, MPI_INTEGER8}},
-      {kU32, {MPI_UNSIGNED, MPI_UINT32_T}},
-      {kU64, {MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG, MPI_UINT64_T}},
-      {kF32, {MPI_FLOAT, MPI_REAL, MPI_REAL4}},
-      {kF64, {MPI_DOUBLE, MPI_DOUBLE_PRECISION, MPI_REAL8, fortran_real}}};
-  uint64_t seed = 0;
+struct NamedOperation {
+  MPI_Op handle;
+  hls::Operation operation;
+};
+
+struct Family {
+  hls::ElementType type;
+  std::vector<MPI_Datatype> datatypes;
+};
+
+// Multiples of a quarter, whose sums are exact in any order.
+template <class Float>
+void make_exact(Bytes& bytes, size_t stride, int distinct) {
+  for (size_t offset = 0; offset < bytes.size(); offset += stride) {
+    const Float value = static_cast<Float>(read_unaligned<int16_t>(&bytes[offset]) % distinct) / 4;
+    std::memcpy(&bytes[offset], &value, sizeof(value));
+  }
+}
+
+// Integers use all their bits, so that a wrong sign or width shows. Pairs often tie, truth values
+// are often false, and padding is random.
+Bytes operand(hls::ElementType type, hls::Operation operation, size_t size, uint64_t seed) {
+  Bytes bytes = random_bytes(size, seed);
+  const size_t value_bytes = hls::element_bytes(type);
+  const size_t stride = hls::element_bytes(type, operation);
+  if (hls::is_floating(type)) {
+    const auto make = value_bytes == 4 ? make_exact<float> : make_exact<double>;
+    make(bytes, hls::has_float_index(type) ? value_bytes : stride,
+         hls::locates(operation) ? 3 : 9999);
+  } else if (hls::is_logical(operation) || hls::locates(operation)) {
+    for (size_t offset = 0; offset < size; offset += stride) {
+      if (bytes[offset] < std::byte{128}) std::memset(&bytes[offset], 0, value_bytes);
+    }
+  }
+  return bytes;
+}
+
+// Padding, which a datatype does not cover, is left out.
+Bytes packed(const Bytes& elements, int count, MPI_Datatype datatype) {
+  Bytes bytes(elements.size());
+  int position = 0;
+  PMPI_Pack(elements.data(), count, datatype, bytes.data(), static_cast<int>(bytes.size()),
+            &position, MPI_COMM_SELF);
+  return bytes;
+}
+
+void check_fold(MPI_Datatype datatype, hls::ElementType type, NamedOperation named, int count) {
+  static uint64_t calls = 0;
+  const uint64_t seed = ++calls << 16U;
+  MPI_Aint lower_bound = 0;
+  MPI_Aint extent = 0;
+  MPI_Type_get_extent(datatype, &lower_bound, &extent);
+  const auto operand_of = [&](int rank) {
+    return operand(type, named.operation, static_cast<size_t>(count * extent), seed + rank);
+  };
+  Bytes expected = operand_of(0);
+  for (int rank = 1; rank < size_of(); ++rank) {
+    reference_fold(type, named.operation, expected.data(), operand_of(rank).data(),
+                   expected.size());
+  }
+  expected = packed(expected, count, datatype);
+
+  std::array<char, MPI_MAX_OBJECT_NAME> name{};
+  int length = 0;
+  MPI_Type_get_name(datatype, name.data(), &length);
+  const std::string what = fmt::format("operation {} on {} of {}",
+                                       static_cast<int>(named.operation), count, name.data());
+  Bytes own = operand_of(rank_in());
+  Bytes result(own.size());
+  const int root = static_cast<int>(calls % size_of());
+  MPI_Reduce(own.data(), result.data(), count, datatype, named.handle, root, MPI_COMM_WORLD);
+  expect(rank_in() != root || packed(result, count, datatype) == expected, "a reduce: " + what);
+  MPI_Allreduce(MPI_IN_PLACE, own.data(), count, datatype, named.handle, MPI_COMM_WORLD);
+  expect(packed(own, count, datatype) == expected, "an allreduce: " + what);
+}
+
+void check_families(std::initializer_list<std::span<const NamedOperation>> kinds,
+                    std::initializer_list<Family> families) {
   for (const auto& [type, datatypes] : families) {
     for (MPI_Datatype datatype : datatypes) {
-      for (const hls::Operation operation : {kSum, kMin, kMax}) {
-        for (const int count : {7, 101}) {
-          ++seed;
-          const ReductionCase reduction{datatype, type, operation, count, seed % 3 == 0, seed};
-          check_allreduce(MPI_COMM_WORLD, reduction);
-          check_reduce(MPI_COMM_WORLD, reduction, static_cast<int>(seed % size_of()));
+      for (const std::span<const NamedOperation> operations : kinds) {
+        for (const NamedOperation operation : operations) {
+          for (const int count : {3, 101}) check_fold(datatype, type, operation, count);
         }
       }
     }
   }
+}
+
+// Each predefined datatype, with each operation that the standard gives it, except the product.
+const Scenario kEveryType("every_type", [] {
+  static_assert(sizeof(int) == 4 && sizeof(long) == 8 && sizeof(MPI_Aint) == 8);
+  MPI_Datatype fortran_real = MPI_DATATYPE_NULL;
+  MPI_Datatype fortran_integer = MPI_DATATYPE_NULL;
+  MPI_Datatype fortran_complex = MPI_DATATYPE_NULL;
+  MPI_Type_create_f90_real(15, MPI_UNDEFINED, &fortran_real);
+  MPI_Type_create_f90_integer(9, &fortran_integer);
+  MPI_Type_create_f90_complex(6, MPI_UNDEFINED, &fortran_complex);
+  const NamedOperation sum[] = {{MPI_SUM, kSum}};
+  const NamedOperation extremes[] = {{MPI_MIN, kMin}, {MPI_MAX, kMax}};
+  const NamedOperation bitwise[] = {{MPI_BAND, kBand}, {MPI_BOR, kBor}, {MPI_BXOR, kBxor}};
+  const NamedOperation logical[] = {{MPI_LAND, kLand}, {MPI_LOR, kLor}, {MPI_LXOR, kLxor}};
+  const NamedOperation locations[] = {{MPI_MINLOC, kMinloc}, {MPI_MAXLOC, kMaxloc}};
+
+  check_families({sum, extremes, bitwise, logical},
+                 {{kI8, {MPI_SIGNED_CHAR, MPI_INT8_T}},
+                  {kI16, {MPI_SHORT, MPI_INT16_T}},
+                  {kI32, {MPI_INT, MPI_INT32_T}},
+                  {kI64, {MPI_LONG, MPI_LONG_LONG, MPI_INT64_T}},
+                  {kU8, {MPI_UNSIGNED_CHAR, MPI_UINT8_T}},
+                  {kU16, {MPI_UNSIGNED_SHORT, MPI_UINT16_T}},
+                  {kU32, {MPI_UNSIGNED, MPI_UINT32_T}},
+                  {kU64, {MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG, MPI_UINT64_T}}});
+  check_families({sum, extremes, bitwise},
+                 {{kI8, {MPI_INTEGER1}},
+                  {kI16, {MPI_INTEGER2}},
+                  {kI32, {MPI_INTEGER, MPI_INTEGER4, fortran_integer}},
+                  {kI64, {MPI_INTEGER8, MPI_AINT, MPI_OFFSET, MPI_COUNT}}});
+  check_families({sum, extremes},
+                 {{kF32, {MPI_FLOAT, MPI_REAL, MPI_REAL4}},
+                  {kF64, {MPI_DOUBLE, MPI_DOUBLE_PRECISION, MPI_REAL8, fortran_real}}});
+  check_families(
+      {sum},
+      {{kF32,
+        {MPI_C_FLOAT_COMPLEX, MPI_CXX_FLOAT_COMPLEX, MPI_COMPLEX, MPI_COMPLEX8, fortran_complex}},
+       {kF64, {MPI_C_DOUBLE_COMPLEX, MPI_CXX_DOUBLE_COMPLEX, MPI_DOUBLE_COMPLEX, MPI_COMPLEX16}}});
+  check_families({logical}, {{kU8, {MPI_C_BOOL, MPI_CXX_BOOL}}, {kU32, {MPI_LOGICAL}}});
+#ifdef MPI_LOGICAL8
+  check_families({logical}, {{kU8, {MPI_LOGICAL1}},
+                             {kU16, {MPI_LOGICAL2}},
+                             {kU32, {MPI_LOGICAL4}},
+                             {kU64, {MPI_LOGICAL8}}});
+#endif
+  check_families({bitwise}, {{kU8, {MPI_BYTE}}});
+  check_families({locations}, {{kI16, {MPI_SHORT_INT}},
+                               {kI32, {MPI_2INT, MPI_2INTEGER}},
+                               {kI64, {MPI_LONG_INT}},
+                               {kF32, {MPI_FLOAT_INT}},
+                               {kF64, {MPI_DOUBLE_INT}},
+                               {kF32Pair, {MPI_2REAL}},
+                               {kF64Pair, {MPI_2DOUBLE_PRECISION}}});
 });
+
+template <class T>
+bool reduces_to(T expected, T own, int count, MPI_Datatype datatype, MPI_Op operation) {
+  std::vector<T> values(count, own);
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), count, datatype, operation, MPI_COMM_WORLD);
+  return values == std::vector<T>(count, expected);
+}
+
+// Host MPIs have got the signs and the wrapping wrong.
+void check_known_answers(int count) {
+  const int rank = rank_in();
+  const int last = size_of() - 1;
+  expect(reduces_to(-1L, rank - 1L, count, MPI_LONG, MPI_MIN), "-1 to be the least long");
+  expect(reduces_to(~0UL, rank - 1UL, count, MPI_UNSIGNED_LONG, MPI_MAX) &&
+             reduces_to(0U, rank - 1U, count, MPI_UNSIGNED, MPI_MIN),
+         "unsigned values to compare as such");
+  expect(reduces_to<uint8_t>(100 * size_of() % 256, 100, count, MPI_UINT8_T, MPI_SUM) &&
+             reduces_to(static_cast<int16_t>(30'000 * size_of()), int16_t{30'000}, count, MPI_SHORT,
+                        MPI_SUM),
+         "sums to wrap");
+  expect(reduces_to(1, 1 << rank, count, MPI_INT, MPI_LAND), "any bit to mean true");
+  using Complex = std::complex<double>;
+  expect(reduces_to(Complex(size_of(), -2 * size_of()), Complex(1, -2), count,
+                    MPI_CXX_DOUBLE_COMPLEX, MPI_SUM),
+         "a complex sum");
+  expect(reduces_to(std::pair(0.0, 0), std::pair(rank % 2 == 0 ? 0.0 : -0.0, last - rank), count,
+                    MPI_DOUBLE_INT, MPI_MAXLOC),
+         "a tie to go to the lowest index");
+}
 
 void expect_same_bits_everywhere(const std::vector<double>& values) {
   std::vector<double> first = values;
@@ -72,6 +222,7 @@ const Scenario kSameBits("same_bits", [] {
     expect(!std::signbit(allreduce(zero, count, MPI_MAX).back()), "+0 to be the larger zero");
     const double maybe_nan = rank_in() == 1 ? std::numeric_limits<double>::quiet_NaN() : 1;
     expect(std::isnan(allreduce(maybe_nan, count, MPI_MAX).back()), "NaN to spread");
+    check_known_answers(count);
   }
 });
 
@@ -107,20 +258,13 @@ void check_product_in_rank_order() {
 // On each rank: two for the operation, two for the datatype, and two other collectives.
 const Scenario kHostReductions("host_reductions", [] {
   check_product_in_rank_order();
-  int bits = 1 << rank_in();
-  MPI_Allreduce(MPI_IN_PLACE, &bits, 1, MPI_INT, MPI_BOR, MPI_COMM_WORLD);
-  expect(bits == (1 << size_of()) - 1, "every rank's bit");
+  expect(reduces_to(1 << size_of(), 2, 1, MPI_INT, MPI_PROD), "a product");
   check_allreduce(MPI_COMM_WORLD, {});
 
-  uint8_t small = 100;
-  MPI_Allreduce(MPI_IN_PLACE, &small, 1, MPI_UINT8_T, MPI_SUM, MPI_COMM_WORLD);
-  expect(small == 100 * size_of() % 256, "a sum that wraps");
-  // Eight bytes, like a double.
-  const std::array<float, 2> own = {1, 2};
-  std::array<float, 2> sum = {};
-  MPI_Reduce(&own, &sum, 1, MPI_C_FLOAT_COMPLEX, MPI_SUM, 0, MPI_COMM_WORLD);
-  expect(rank_in() != 0 || (sum[0] == static_cast<float>(size_of()) && sum[1] == 2 * sum[0]),
-         "a complex sum");
+  expect(reduces_to<long double>(size_of(), 1, 1, MPI_LONG_DOUBLE, MPI_SUM), "a long double sum");
+  // The standard forbids this, so whether it works is the host MPI's decision.
+  expect(reduces_to(static_cast<char>(size_of()), char{1}, 1, MPI_CHAR, MPI_SUM),
+         "a sum of characters");
 
   const int one = 1;
   int before = 0;

@@ -7,6 +7,7 @@
 #include "runtime/card/staging_ring.hpp"
 #include "tests/runtime/card/schedule.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/reference_fold.hpp"
 
 namespace tutti::test {
 namespace {
@@ -58,16 +59,12 @@ TEST_CASE("every type and operation, inline and streamed") {
   Rig rig({"torus:3x2"});
   Team team = rig.whole_team();
   Schedule schedule(rig, random);
-  for (uint32_t type = 0; type < hls::kElementTypes; ++type) {
-    for (uint32_t operation = 0; operation < hls::kOperations; ++operation) {
-      for (const size_t bytes : {8, 64, 2056}) {
-        schedule.add(team, {card::Collective::allreduce(nullptr, nullptr, bytes,
-                                                        static_cast<hls::ElementType>(type),
-                                                        static_cast<hls::Operation>(operation))});
-      }
+  for (const auto& [type, operation] : every_fold()) {
+    for (const size_t bytes : {16, 64, 2064}) {
+      schedule.add(team, {card::Collective::allreduce(nullptr, nullptr, bytes, type, operation)});
     }
   }
-  CHECK(schedule.run() == size_t{hls::kElementTypes} * hls::kOperations * 3 * team.size());
+  CHECK(schedule.run() == every_fold().size() * 3 * team.size());
   rig.require_clean();
 }
 

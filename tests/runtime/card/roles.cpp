@@ -20,8 +20,23 @@ void fill_with_numbers(Bytes& bytes, bool whole, Random& random) {
   }
 }
 
+// Any sum of up to 128 of them is exact in 16 bits.
+template <class T>
+void fill_with_small_numbers(Bytes& bytes, Random& random) {
+  for (size_t offset = 0; offset < bytes.size(); offset += sizeof(T)) {
+    const T value(1.0 + random.below(2));
+    std::memcpy(&bytes[offset], &value, sizeof(T));
+  }
+}
+
 Bytes make_input(const card::Collective& collective, size_t size, bool rounds, Random& random) {
   Bytes bytes = random.bytes(size);
+  if (is_reduction(collective.kind) && collective.operation == hls::Operation::kSum) {
+    if (collective.type == hls::ElementType::kF16) fill_with_small_numbers<Half>(bytes, random);
+    if (collective.type == hls::ElementType::kBF16) {
+      fill_with_small_numbers<Bfloat16>(bytes, random);
+    }
+  }
   if (!is_float_sum(collective)) return bytes;
   if (collective.type == hls::ElementType::kF32) {
     fill_with_numbers<float>(bytes, !rounds, random);

@@ -34,8 +34,4 @@ void fill_vector(const VectorRecipe& recipe, uint32_t rank, std::span<std::byte>
 // The fold of the vectors of the first `rank_count` ranks, which is at least 1.
 std::vector<std::byte> expected_fold(const VectorRecipe& recipe, size_t bytes, uint32_t rank_count);
 
-struct Experiment;
-void fill_source(const Experiment& experiment, uint32_t rank, std::span<std::byte> vector);
-std::vector<std::byte> expected_result(const Experiment& experiment);
-
 }  // namespace tutti::cli
