@@ -1,11 +1,9 @@
 #include "runtime/core/runtime.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <stdexcept>
 #include <utility>
-#include <vector>
 
 #include "runtime/core/attach.hpp"
 #include "runtime/core/message.hpp"
@@ -76,28 +74,16 @@ void Runtime::settle(Clock::time_point deadline) {
   wait_for([&] { return Clock::now() < deadline ? card_->settle() : Step::kDone; });
 }
 
-GroupOffer Runtime::offer() {
-  std::optional<card::GroupTicket> ticket = card_->driver().open_group();
-  if (!ticket) {
-    // Otherwise the path would depend on how soon the card finishes with a freed group. The
-    // wait is bounded: a call of another thread may not finish until this group has formed.
-    settle(Clock::now() + kSlotPatience);
-    ticket = card_->driver().open_group();
-  }
-  return {.member = {card_->driver().node(), ticket.value_or(card::GroupTicket{})},
-          .has_slot = ticket.has_value()};
-}
-
-void Runtime::form(Group& group, std::span<const GroupOffer> offers, uint32_t rank) {
+void Runtime::form(Group& group, const Roster& roster) {
+  card::Driver& driver = card_->driver();
+  // Otherwise the path would depend on how soon the card finishes with a freed group. The wait is
+  // bounded: a call of another thread may not finish until this group has formed.
+  if (!driver.has_free_slot()) settle(Clock::now() + kSlotPatience);
+  // Rank r has card r.
+  card::Formation formation = driver.form_group(roster.job_ranks, roster.rank, roster.key);
+  wait_for([&] { return formation.progress().done ? Step::kDone : Step::kBlocked; });
+  group.on_card_ = formation.take_group();
   group.formed_ = true;
-  if (!std::ranges::all_of(offers, &GroupOffer::has_slot)) {
-    if (offers[rank].has_slot) card_->driver().abandon_group(offers[rank].member.ticket);
-    return;
-  }
-  std::vector<card::GroupMember> members;
-  members.reserve(offers.size());
-  for (const GroupOffer& one : offers) members.push_back(one.member);
-  group.on_card_ = card_->driver().install_group(members, rank);
 }
 
 std::unique_ptr<Request> Runtime::start(Group& group, Path path, const Call& call,

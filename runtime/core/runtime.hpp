@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <span>
 
 #include "runtime/core/call.hpp"
 #include "runtime/core/card_path.hpp"
@@ -36,10 +35,9 @@ class Runtime {
   // For a call that only the host MPI can run, whatever its group.
   void count_host_call(const Call& call) { count(call, select(Group(Membership::kThisJob), call)); }
 
-  // A group is formed in two steps, between which the caller gathers the offers in rank order. If
-  // any member had no slot, all of them fall back for good.
-  GroupOffer offer();
-  void form(Group& group, std::span<const GroupOffer> offers, uint32_t rank);
+  // Collective: waits for the cards to form it. If any member has no slot, all of them fall back
+  // for good.
+  void form(Group& group, const Roster& roster);
 
   // On any path but the host MPI's. These throw CardError.
   std::unique_ptr<Request> start(Group& group, Path path, const Call& call, const Buffers& buffers);

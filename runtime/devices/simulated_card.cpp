@@ -29,7 +29,7 @@ std::string Simulation::description() const {
 }
 
 SimulatedCard::SimulatedCard(SharedFile file, const Simulation& simulation, uint32_t node)
-    : channel_(std::move(file)),
+    : channel_(std::move(file), simulation.topology.node_count()),
       slot_(channel_.slot(node)),
       facts_{
           .topology = simulation.topology, .node = node, .description = simulation.description()} {

@@ -67,9 +67,10 @@ class SimulatorChannel {
   static constexpr uint32_t kRankRole = 0;
   static constexpr uint32_t kSimulatorRole = 1;
 
-  static size_t bytes_for(uint32_t cards) { return kPartBytes + cards * kCardBytes; }
+  static size_t bytes_for(uint32_t cards) { return kPartBytes + cards * card_bytes(cards); }
 
-  explicit SimulatorChannel(SharedFile file) : file_(std::move(file)) {}
+  SimulatorChannel(SharedFile file, uint32_t cards)
+      : file_(std::move(file)), card_bytes_(card_bytes(cards)) {}
 
   const SharedFile& file() const { return file_; }
   ChannelHeader& header() const { return *reinterpret_cast<ChannelHeader*>(file_.bytes().data()); }
@@ -78,14 +79,18 @@ class SimulatorChannel {
 
  private:
   static constexpr size_t kPartBytes = size_t{64} << 10U;
-  static constexpr size_t kCardBytes = kPartBytes + card::kRecommendedMemoryBytes;
   static_assert(sizeof(ChannelHeader) <= kPartBytes && sizeof(CardSlot) <= kPartBytes);
 
+  static size_t card_bytes(uint32_t cards) {
+    return kPartBytes + card::recommended_memory_bytes(cards);
+  }
+
   std::span<std::byte> card(uint32_t node) const {
-    return file_.bytes().subspan(bytes_for(node), kCardBytes);
+    return file_.bytes().subspan(kPartBytes + node * card_bytes_, card_bytes_);
   }
 
   SharedFile file_;
+  size_t card_bytes_;
 };
 
 }  // namespace tutti::devices

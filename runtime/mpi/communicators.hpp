@@ -1,12 +1,14 @@
 // Keeps the runtime's group for each communicator, in an attribute, so that it goes when the
-// communicator does and is not copied to duplicates. Nothing here communicates.
+// communicator does and is not copied to duplicates.
 #pragma once
 
 #include <mpi.h>
 
 #include <memory>
+#include <optional>
 
 #include "runtime/core/group.hpp"
+#include "runtime/mpi/lineages.hpp"
 
 namespace tutti::mpi {
 
@@ -32,17 +34,23 @@ class Communicators {
 
     MPI_Comm handle_;
     std::shared_ptr<Communicator> communicator_;
+    std::optional<uint64_t> name_;
     Farewell* outer_;
   };
 
   Communicators();
 
-  // The handle is not null.
+  // The handle is not null. Does not communicate.
   Communicator& find(MPI_Comm handle);
+  // Collective, for an intracommunicator of this job. Communicates only if its lineage is unknown.
+  core::Roster roster_of(MPI_Comm handle);
+
+  const Lineages& lineages() const { return lineages_; }
 
  private:
   std::shared_ptr<Communicator>* attribute_of(MPI_Comm handle) const;
 
+  Lineages lineages_;
   int key_ = MPI_KEYVAL_INVALID;
   // These two are in use for as long as any callback of MPI_Finalize runs.
   Communicator world_;

@@ -1,7 +1,6 @@
 #include "runtime/mpi/offloader.hpp"
 
 #include <utility>
-#include <vector>
 
 #include "runtime/mpi/host_mpi.hpp"
 
@@ -33,11 +32,7 @@ void Offloader::finish(const Operation& operation) {
 core::Path Offloader::route(const core::Call& call, Communicator& communicator, MPI_Comm handle) {
   core::Choice choice = runtime_.select(communicator.group, call);
   if (communicator.group.needs_forming(choice.path)) {
-    const core::GroupOffer own = runtime_.offer();
-    std::vector<core::GroupOffer> offers(static_cast<size_t>(communicator.size));
-    require_success(
-        PMPI_Allgather(&own, sizeof(own), MPI_BYTE, offers.data(), sizeof(own), MPI_BYTE, handle));
-    runtime_.form(communicator.group, offers, static_cast<uint32_t>(communicator.rank));
+    runtime_.form(communicator.group, communicators_.roster_of(handle));
     choice = runtime_.select(communicator.group, call);
   }
   runtime_.count(call, choice);

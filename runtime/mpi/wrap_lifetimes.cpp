@@ -17,7 +17,7 @@ int free_communicator(int (*host_free)(MPI_Comm*), MPI_Comm* handle) {
   Layer* layer = Layer::current();
   std::optional<Communicators::Farewell> farewell;
   if (layer != nullptr && layer->offloader() != nullptr && handle != nullptr &&
-      !is_null(*handle, MPI_COMM_NULL)) {
+      !is_null(*handle, MPI_COMM_NULL) && *handle != MPI_COMM_WORLD) {
     try {
       farewell.emplace(layer->offloader()->communicators(), *handle);
     } catch (const std::exception& error) {

@@ -5,17 +5,17 @@ find_package(Threads REQUIRED)
 # It links Open MPI, and none of the runtime.
 add_executable(scenarios
                scenarios/checks.cpp scenarios/communicators.cpp scenarios/datatypes.cpp
-               scenarios/exchange_check.cpp scenarios/exchanges.cpp scenarios/main.cpp
-               scenarios/mishaps.cpp scenarios/partial_reductions.cpp scenarios/reductions.cpp
-               scenarios/sequences.cpp scenarios/typed_blocks.cpp)
+               scenarios/exchange_check.cpp scenarios/exchanges.cpp scenarios/forming.cpp
+               scenarios/main.cpp scenarios/mishaps.cpp scenarios/partial_reductions.cpp
+               scenarios/reductions.cpp scenarios/sequences.cpp scenarios/typed_blocks.cpp)
 target_link_libraries(scenarios PRIVATE PkgConfig::OpenMpi Threads::Threads fmt::fmt
                                         tutti_card_interface tutti_warnings)
 tutti_export_headers(scenarios tests/end_to_end/scenarios tests/support)
 set_target_properties(scenarios PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 
-foreach(preload forbid_packing spoil_alltoall)
+foreach(preload forbid_host_forming forbid_packing spoil_alltoall)
   add_library(${preload} MODULE preloads/${preload}.cpp)
-  target_link_libraries(${preload} PRIVATE PkgConfig::OpenMpi tutti_warnings)
+  target_link_libraries(${preload} PRIVATE PkgConfig::OpenMpi tutti_warnings ${CMAKE_DL_LIBS})
   set_target_properties(${preload} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
   add_dependencies(scenarios ${preload})
 endforeach()

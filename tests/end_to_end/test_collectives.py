@@ -1,6 +1,6 @@
 """The programs in scenarios/ check their results; these check where the calls ran."""
 
-from job import SCENARIOS, JobTest, calls
+from job import BUILD, SCENARIOS, TUTTI, JobTest, calls
 
 
 class Sizes(JobTest):
@@ -64,6 +64,22 @@ class Communicators(JobTest):
     def test_split_duplicated_reordered_and_cartesian(self):
         for ranks in (1, 6, 7):
             self.scenario("communicators", ranks)
+
+    def test_the_cards_alone_form_groups_of_known_lineage(self):
+        variables = {"LD_PRELOAD": str(BUILD / "test-bin" / "libforbid_host_forming.so")}
+        self.scenario("known_lineages", 4, variables=variables)
+        command = [TUTTI, "run", "-n", 2, "--", SCENARIOS, "unknown_lineages"]
+        self.execute(command, variables, status=9)
+
+    def test_unknown_lineages(self):
+        self.scenario("unknown_lineages", 4)
+
+    def test_twins_first_used_in_opposite_orders(self):
+        self.scenario("twins", 4)
+
+    def test_the_65th_communicator_falls_back(self):
+        report = self.scenario("one_too_many", 4, falls_back={"no_group_slot": 2})
+        self.assertEqual(report["collectives"]["allreduce"]["card"], 4 * (64 + 64))
 
     def test_slots_are_reused(self):
         self.scenario("slot_reuse", 4)

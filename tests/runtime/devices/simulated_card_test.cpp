@@ -20,7 +20,8 @@ struct Connection {
     card = SimulatedCard::join(simulator->file().address(), {Topology::ring(1), "", ""}, 0);
   }
 
-  std::optional<SimulatorChannel> simulator{SharedFile::create(SimulatorChannel::bytes_for(1))};
+  std::optional<SimulatorChannel> simulator{std::in_place,
+                                            SharedFile::create(SimulatorChannel::bytes_for(1)), 1};
   std::unique_ptr<SimulatedCard> card;
 };
 
@@ -65,6 +66,15 @@ TEST_CASE_METHOD(Connection, "a waiting rank learns why the simulator stopped") 
     CHECK_THROWS_WITH(card->read_register(hls::reg::kFaults), "the simulator has died");
   }
   CHECK(!card->alive());
+}
+
+TEST_CASE("each card of a large fabric has the memory that the driver wants, to itself") {
+  constexpr uint32_t kCards = 257;
+  const SimulatorChannel channel(SharedFile::create(SimulatorChannel::bytes_for(kCards)), kCards);
+  const std::span<std::byte> last = channel.memory(kCards - 1);
+  CHECK(last.size() == card::recommended_memory_bytes(kCards));
+  CHECK(last.data() + last.size() == std::to_address(channel.file().bytes().end()));
+  CHECK(std::to_address(channel.memory(0).end()) == reinterpret_cast<std::byte*>(&channel.slot(1)));
 }
 
 TEST_CASE("an address that names some other file is not opened") {

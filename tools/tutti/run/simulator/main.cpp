@@ -48,7 +48,8 @@ void simulate(const SimulatorChannel& channel, const Arguments& arguments) {
 }
 
 int run(const Arguments& arguments) {
-  const SimulatorChannel channel(devices::SharedFile::open(arguments.address));
+  const SimulatorChannel channel(devices::SharedFile::open(arguments.address),
+                                 Topology::parse(arguments.fabric).node_count());
   channel.file().take_inheritable_role(SimulatorChannel::kSimulatorRole);
   // Out of rank 0's family and process group, so that its death is not mistaken for ours.
   if (const pid_t child = fork(); child != 0) return child > 0 ? kExitDone : kExitFailed;
