@@ -59,6 +59,61 @@ TEST_CASE("each group's value is folded from left to right, sent and completed")
   CHECK(bench.received(dut.host.words) == completed);
 }
 
+TEST_CASE("an exchange opens with the echo, unless its ballot holds a veto") {
+  Bench<Accumulator<512>> bench;
+  auto& dut = bench.dut();
+  Random& random = bench.random();
+  Words<512> ballots = random_words(random, kGroupSlots);
+  for (uint32_t slot = 0; slot < kGroupSlots; ++slot) {
+    ballots[slot].lane[0] = random() << 32U | (slot % 2 == 0 ? 0 : 1U << slot / 2);
+    bench.send(dut.contributions, {ballots[slot], slot});
+  }
+  bench.drain();
+
+  using Pair = std::pair<uint32_t, uint32_t>;
+  std::vector<Pair> opened;
+  std::vector<Pair> vetoed;
+  Words<512> results;
+  for (uint32_t number = 0; number < 200; ++number) {
+    const uint32_t slot = below(random, kGroupSlots);
+    const bool votes = below(random, 4) != 0;
+    BarrierStep step = step_of(StepKind::kOpen, slot, votes ? 1 : 0);
+    step.header.sequence = number;
+    bench.send(dut.steps, step);
+    if (votes && slot % 2 != 0) {
+      vetoed.emplace_back(slot, number);
+      results.push_back(ballots[slot]);
+    } else {
+      opened.emplace_back(slot, ballots[slot].lane[0] >> 32U);
+    }
+  }
+  bench.drain();
+  CHECK(each_of(bench.received(dut.openings),
+                [](const Opening& o) { return Pair(o.slot, o.echo); }) == opened);
+  CHECK(each_of(bench.received(dut.host.heads),
+                [](const HostWrite& w) { return Pair(w.queue, w.number); }) == vetoed);
+  CHECK(each_of(bench.received(dut.host.heads), &HostWrite::outcome) ==
+        std::vector(vetoed.size(), Outcome::kVetoed));
+  CHECK(bench.received(dut.host.words) == results);
+}
+
+TEST_CASE("greetings go out between the steps' messages") {
+  Bench<Accumulator<512>> bench;
+  auto& dut = bench.dut();
+  bench.set_stalls(dut.steps, 0.7);
+  std::vector<Header> greetings;
+  for (int count = 0; count < 50; ++count) {
+    greetings.push_back(random_header(bench.random(), 0));
+    bench.send(dut.steps, step_of(StepKind::kSend, 0));
+  }
+  bench.send_all(dut.greetings, greetings);
+  bench.drain();
+  std::vector<Header> sent = bench.received(dut.network.heads);
+  CHECK(std::erase_if(sent, [](const Header& header) { return header.words == 1; }) == 50);
+  CHECK(sent == greetings);
+  CHECK(bench.received(dut.network.words).size() == 50);
+}
+
 TEST_CASE("a step takes one cycle") {
   Bench<Accumulator<512>> bench;
   auto& dut = bench.dut();

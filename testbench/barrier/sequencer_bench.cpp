@@ -9,8 +9,9 @@ using SequencerBench = Bench<Sequencer>;
 
 // Two rounds: edges 0 and 1 with the card's own value between them, then edge 31 with it first.
 // The peer on edge e is node 100 + e.
-void install(SequencerBench& bench, uint32_t slot) {
-  std::vector<Setting> settings = {group_setting(GroupAction::kOpen, slot, 0)};
+void install(SequencerBench& bench, uint32_t slot, bool joins = false) {
+  std::vector<Setting> settings = {
+      group_setting(joins ? GroupAction::kJoin : GroupAction::kOpen, slot, 0)};
   for (const uint32_t edge : {0, 1, 31})
     settings.push_back({reg::kEdges + 4 * edge, peer_of(100 + edge, 0, 0, 0)});
   const uint32_t rounds[][3] = {{3, 3, 1},
@@ -19,8 +20,19 @@ void install(SequencerBench& bench, uint32_t slot) {
     for (uint32_t part = 0; part < 3; ++part)
       settings.push_back({reg::kRounds + 16 * round + 4 * part, rounds[round][part]});
   }
-  bench.send(bench.dut().arrivals, {slot, 0, 0, true});
-  configure(bench, settings);
+  bench.send(bench.dut().arrivals, {0, slot, 0, 0, joins ? News::kJoin : News::kReset});
+  bench.send_all(bench.dut().settings, settings);
+  bench.run(50);
+}
+
+void close(SequencerBench& bench, uint32_t slot) {
+  bench.send(bench.dut().arrivals, {0, slot, 0, 0, News::kReset});
+}
+
+// The peer turns out to have slot 40 + edge / 2.
+void meet(SequencerBench& bench, uint32_t slot, uint32_t edge) {
+  bench.send(bench.dut().arrivals, {peer_of(100 + edge, 40 + edge / 2, 9, 0), slot, edge,
+                                    kRunBeforeFirst, News::kAcquaintance});
 }
 
 // The steps since the last call. A + marks one that carries the value.
@@ -37,7 +49,7 @@ class Transcript {
   }
 
   std::string after(uint32_t slot, uint32_t edge, uint32_t run) {
-    bench_.send(bench_.dut().arrivals, {slot, edge, run, false});
+    bench_.send(bench_.dut().arrivals, {0, slot, edge, run, News::kMessage});
     return next();
   }
 
@@ -50,6 +62,7 @@ class Transcript {
       case StepKind::kTakeMail:
         return "mail" + std::to_string(bench_.received(bench_.dut().requests).at(mail_++) % 64);
       case StepKind::kKeep: return "keep";
+      case StepKind::kOpen: return "open" + std::to_string(step.header.sequence) + value;
       default: return "done" + std::to_string(step.header.sequence) + value;
     }
   }
@@ -124,6 +137,72 @@ TEST_CASE("a broadcast waits only for its source, and the next run for the credi
   CHECK(steps.after(5, 0, 1).empty());
   CHECK(steps.after(5, 1, 1).empty());
   CHECK(steps.after(5, 31, 1) == "done2");
+}
+
+TEST_CASE("an exchange's pattern ends by opening it") {
+  SequencerBench bench;
+  Transcript steps(bench);
+  install(bench, 5);
+  Pattern pattern = barrier(5, 7);
+  pattern.opens = true;
+  bench.send(bench.dut().patterns, pattern);
+  CHECK(steps.after(5, 0, 0) == "send0 send1");
+  CHECK(steps.after(5, 1, 0) == "send31");
+  CHECK(steps.after(5, 31, 0) == "open7");
+}
+
+TEST_CASE("a joining group sends a round only once it has met that round's peers") {
+  SequencerBench bench;
+  auto& dut = bench.dut();
+  Transcript steps(bench);
+  install(bench, 5, true);
+  bench.send(dut.patterns, barrier(5, 0));
+  // A peer's first message can overtake its answer to the greeting.
+  CHECK(steps.after(5, 1, 0).empty());
+  meet(bench, 5, 0);
+  CHECK(steps.next().empty());
+  // Another group's settings want the table's write port at the same time.
+  bench.set_stalls(0);
+  meet(bench, 5, 1);
+  install(bench, 6);
+  CHECK(steps.next() == "send0 send1");
+  CHECK(steps.after(5, 0, 0).empty());
+  meet(bench, 5, 31);
+  CHECK(steps.next() == "send31");
+  CHECK(steps.after(5, 31, 0) == "done0");
+  for (const size_t index : {0, 1, 2}) {
+    const Header& header = bench.received(dut.steps).at(index).header;
+    CHECK((header.slot == 40 + (header.node - 100) / 2 && header.generation == 9));
+  }
+  bench.send(dut.patterns, barrier(5, 1));
+  CHECK(steps.next() == "send0 send1");
+  bench.send(dut.patterns, barrier(6, 0));
+  CHECK(steps.next() == "send0 send1");
+}
+
+TEST_CASE("a run stops when its group closes, in whichever cycle, and the slot starts afresh") {
+  SequencerBench bench;
+  auto& dut = bench.dut();
+  Transcript steps(bench);
+  bench.set_stalls(0);
+  for (uint32_t delay = 0; delay < 12; ++delay) {
+    CAPTURE(delay);
+    install(bench, 5, true);
+    bench.send(dut.patterns, barrier(5, 0));
+    meet(bench, 5, 0);
+    CHECK(steps.next().empty());
+    // This wakes the run, which finds that it still cannot send.
+    meet(bench, 5, 31);
+    bench.run(delay);
+    close(bench, 5);
+    CHECK(steps.next().empty());
+
+    install(bench, 5);
+    CHECK(steps.after(5, 0, 0).empty());
+    bench.send(dut.patterns, barrier(5, delay));
+    CHECK(steps.after(5, 1, 0) == "send0 send1 send31");
+    CHECK(steps.after(5, 31, 0) == "done" + std::to_string(delay));
+  }
 }
 
 TEST_CASE("a message takes 2 cycles to send, and the first leaves 4 after the command") {

@@ -1,6 +1,7 @@
 #include "rtl/flow_scheduler_bench.hpp"
 
 #include "testbench/common/stimulus.hpp"
+#include "testbench/flow/line_model.hpp"
 
 namespace {
 
@@ -129,6 +130,61 @@ TEMPLATE_TEST_CASE_SIG("flows of every shape finish side by side", "", ((Engine 
   for (const Span& span : bench.received(dut.spans[0])) folded -= span.words;
   CHECK(folded == 0);
   CHECK(bench.received(dut.landings[0]).size() == 16);
+}
+
+TEST_CASE("a scan gives the host the fold, and an exscan the child's words") {
+  const bool exclusive = GENERATE(false, true);
+  const uint32_t window = GENERATE(4U, 128U);
+  for (const auto& [has_child, has_parent] :
+       {std::pair{false, true}, {true, true}, {true, false}}) {
+    CAPTURE(exclusive, window, has_child, has_parent);
+    SchedulerBench<Engine::kReduction> bench;
+    FlowOrder order = order_of(true, 4, 3 * window + 5, has_child ? 1 : 0, window);
+    order.flow.sinks = uint32_t{has_parent} << kParentEdge | uint32_t{!exclusive} << kHostEdge;
+    order.flow.exclusive = exclusive && has_child;
+    order.flow.turns_here = !has_parent;
+    LineModel::Results expected;
+    for (uint32_t word = 0; word < order.flow.words; ++word) {
+      const LineModel::Sum child = has_child ? LineModel::child_word(word) : 0;
+      const LineModel::Sum both = child + LineModel::host_word(word);
+      if (has_parent) expected.to_parent.push_back(both);
+      if (has_child || !exclusive) expected.to_host[word] = exclusive ? child : both;
+    }
+    CHECK(LineModel(bench, order, has_child ? order.flow.words : 0).run() == expected);
+  }
+}
+
+TEST_CASE("a reduce-scatter keeps one stretch, starts another and folds the rest on") {
+  SchedulerBench<Engine::kReduction> bench;
+  Random& random = bench.random();
+  std::deque<LineModel> models;
+  for (uint32_t slot = 0; slot < 40; ++slot) {
+    FlowOrder order = order_of(true, slot, 1 + below(random, 200), 1, slot % 3 == 0 ? 8 : 64);
+    Flow& flow = order.flow;
+    flow.scatters = true;
+    flow.keeps_first = slot % 2 == 0;
+    // Stretches are often empty, or at an end of the vector.
+    for (uint32_t& end : flow.stretch_ends)
+      end = std::array{0U, flow.words, flow.words / 2, below(random, flow.words),
+                       below(random, flow.words)}[below(random, 5)];
+    std::ranges::sort(flow.stretch_ends);
+    const uint32_t* kept = &flow.stretch_ends[flow.keeps_first ? 0 : 2];
+    const uint32_t* started = &flow.stretch_ends[flow.keeps_first ? 2 : 0];
+    CAPTURE(flow.words, kept[0], kept[1], started[0], started[1]);
+
+    LineModel::Results expected;
+    uint32_t from_child = 0;
+    for (uint32_t word = 0; word < flow.words; ++word) {
+      LineModel::Sum sum = LineModel::host_word(word);
+      if (word < started[0] || word >= started[1]) sum += LineModel::child_word(from_child++);
+      if (word >= kept[0] && word < kept[1]) {
+        expected.to_host[word] = sum;
+      } else {
+        expected.to_parent.push_back(sum);
+      }
+    }
+    CHECK(models.emplace_back(bench, order, from_child).run() == expected);
+  }
 }
 
 TEST_CASE("a staged flow stops at what is ready, and reports its progress") {

@@ -3,7 +3,7 @@
 #include "testbench/common/stimulus.hpp"
 
 TEST_CASE("actions reach the network, the host and the reader in order") {
-  Bench<FlowSender<512, true>> bench;
+  Bench<FlowSender<512>> bench;
   auto& dut = bench.dut();
   Random& random = bench.random();
   using Write = std::tuple<uint32_t, uint32_t, Outcome>;
@@ -45,7 +45,7 @@ TEST_CASE("actions reach the network, the host and the reader in order") {
 }
 
 TEST_CASE("moves follow each other without a gap, and the host hears of each with its last word") {
-  Bench<FlowSender<512, true>> bench;
+  Bench<FlowSender<512>> bench;
   auto& dut = bench.dut();
   bench.set_stalls(0);
   bench.send_all(dut.actions, std::vector(10, FlowAction{random_header(bench.random(), 32), 0, 0,

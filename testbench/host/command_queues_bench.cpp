@@ -9,7 +9,8 @@ TEST_CASE("each group runs its commands singly and in order, beside a group that
   Bench<CommandQueues> bench;
   auto& dut = bench.dut();
   for (uint32_t slot = 1; slot < kGroups; ++slot)
-    configure(bench, {group_setting(GroupAction::kOpen, slot, slot + 7)});
+    configure(bench, {group_setting(slot % 2 == 0 ? GroupAction::kOpen : GroupAction::kJoin, slot,
+                                    slot + 7)});
 
   std::vector<Command> rings[kGroups];
   uint32_t issued[kGroups] = {};

@@ -25,6 +25,27 @@ Issue put_of(Opcode opcode, uint32_t tail_bytes) {
   return issue;
 }
 
+Issue line_of(Opcode opcode, uint32_t children, uint64_t more = 0) {
+  Issue issue = issue_of(opcode, more);
+  issue.command.arguments[argument::kLayout] =
+      static_cast<uint32_t>(layout::kChildCount.put(children) | layout::kTailBytes.put(8) |
+                            layout::kOwnStretchFirst.put(1));
+  return issue;
+}
+
+Issue exchange_of(uint32_t rule, uint32_t first, uint32_t end, uint64_t more = 0) {
+  Issue issue = issue_of(Opcode::kExchange, doorbell::kPhaseRule.put(rule) | more);
+  issue.command.arguments[argument::kSteps] = 105;
+  issue.command.arguments[argument::kLanding] = 106;
+  issue.command.arguments[argument::kPhases] = first | end << 16U;
+  return issue;
+}
+
+Issue with(Issue issue, uint32_t index, uint64_t value) {
+  issue.command.arguments[index] = static_cast<uint32_t>(value);
+  return issue;
+}
+
 // Sources, sinks and whether it completes.
 using Role = std::tuple<uint32_t, uint32_t, bool>;
 Role role_of(const FlowOrder& order) {
@@ -65,6 +86,64 @@ TEST_CASE("stream commands give each engine its role") {
                               multicast.mask} == std::vector<uint32_t>{512, 511, 16, 7, 6, 1});
 }
 
+TEST_CASE("lines and rings use the reduction engine alone") {
+  Bench<Dispatcher<512>> bench;
+  auto& dut = bench.dut();
+  const uint64_t last = doorbell::kIsRoot.put(1);
+  for (const Opcode opcode : {Opcode::kScan, Opcode::kExscan})
+    bench.send_all(dut.issued, {line_of(opcode, 0), line_of(opcode, 1), line_of(opcode, 1, last)});
+  bench.send(dut.issued, line_of(Opcode::kReduceScatter, 1));
+  bench.drain();
+  constexpr uint32_t kParent = 1;
+  constexpr uint32_t kChild = 2;
+  constexpr uint32_t kHost = 32;
+  const auto& orders = bench.received(dut.reductions);
+  REQUIRE(each_of(orders, role_of) == std::vector<Role>{{kHost, kParent | kHost, true},
+                                                        {kChild | kHost, kParent | kHost, true},
+                                                        {kChild | kHost, kHost, true},
+                                                        {kHost, kParent, true},
+                                                        {kChild | kHost, kParent, true},
+                                                        {kChild | kHost, 0, true},
+                                                        {kChild | kHost, kParent, true}});
+  for (size_t index = 0; index < orders.size(); ++index) {
+    CHECK(orders[index].flow.exclusive == (index == 4 || index == 5));
+    CHECK(orders[index].flow.scatters == (index == 6));
+  }
+  CHECK(orders[6].flow.keeps_first);
+  CHECK(std::ranges::equal(orders[6].flow.stretch_ends, std::array{112U, 113U, 114U, 115U}));
+  CHECK(bench.received(dut.multicasts).empty());
+}
+
+TEST_CASE("an exchange gets a pattern, a program, a landing and an account") {
+  Bench<Dispatcher<512>> bench;
+  auto& dut = bench.dut();
+  const Issue longest = with(with(exchange_of(2, 0, kMaxPhases), argument::kSteps, kMaxSteps),
+                             argument::kArrivals, kMaxSteps);
+  bench.send_all(dut.issued,
+                 {exchange_of(0, 9, 3), exchange_of(1, 3, 9, doorbell::kVotes.put(1)), longest});
+  bench.drain();
+  using Numbers = std::vector<uint32_t>;
+  const auto& patterns = bench.received(dut.patterns);
+  REQUIRE(each_of(patterns, &Pattern::opens) == std::vector(3, true));
+  CHECK(each_of(patterns, &Pattern::folds) == std::vector{false, true, false});
+  CHECK(each_of(patterns, &Pattern::has_value) == std::vector{false, true, false});
+  CHECK((patterns[1].arithmetic.type == ElementType::kU32 &&
+         patterns[1].arithmetic.operation == Operation::kMax));
+  CHECK(each_of(bench.received(dut.programs),
+                [](const Program& p) {
+                  return Numbers{p.offset,    p.steps,        p.number,    p.run.slot,
+                                 p.scheduled, p.run.together, p.run.first, p.run.end};
+                }) == std::vector<Numbers>{{104, 105, 1234, 9, 0, 0, 9, 3},
+                                           {104, 105, 1234, 9, 1, 0, 3, 9},
+                                           {104, kMaxSteps, 1234, 9, 1, 1, 0, kMaxPhases}});
+  const BlockLanding& landing = bench.received(dut.landings).at(2);
+  CHECK(Numbers{landing.offset, landing.words, landing.number, landing.slot, landing.generation} ==
+        Numbers{106, 107, 1234, 9, 5});
+  CHECK(each_of(bench.received(dut.accounts), [](const Account& a) {
+          return uint32_t{a.awaited};
+        }) == Numbers{108 + 2, 108 + 3, kMaxSteps + 3});
+}
+
 TEST_CASE("small commands, advances and puts take a cycle each") {
   Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
@@ -97,11 +176,7 @@ TEST_CASE("small commands, advances and puts take a cycle each") {
 TEST_CASE("a bad command gets an error and starts nothing") {
   Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
-  const auto with = [](uint32_t index, uint64_t value) {
-    Issue issue = issue_of(Opcode::kAllreduce);
-    issue.command.arguments[index] = static_cast<uint32_t>(value);
-    return issue;
-  };
+  const Issue allreduce = issue_of(Opcode::kAllreduce);
   const uint64_t tail = layout::kTailBytes.put(8);
   const std::vector<Issue> bad = {
       issue_of(Opcode::kBarrier, doorbell::kOpcode.put(15)),
@@ -109,15 +184,24 @@ TEST_CASE("a bad command gets an error and starts nothing") {
       issue_of(Opcode::kAdvance),
       issue_of(Opcode::kSmallAllreduce, doorbell::kType.put(kElementTypes)),
       issue_of(Opcode::kReduce, doorbell::kOperation.put(kOperations)),
-      with(argument::kFoldWindows, 0xB000),
-      with(argument::kFoldWindows, 0xC0000000),
-      with(argument::kMulticastWindow, 0xC000),
-      with(argument::kWords, 0),
-      with(argument::kWords, kMaxStreamWords + 1),
-      with(argument::kLayout, 0),
-      with(argument::kLayout, layout::kTailBytes.put(65)),
-      with(argument::kLayout, tail | layout::kChildCount.put(5)),
-      with(argument::kLayout, tail | layout::kRingLog.put(8)),
+      with(allreduce, argument::kFoldWindows, 0xB000),
+      with(allreduce, argument::kFoldWindows, 0xC0000000),
+      with(allreduce, argument::kMulticastWindow, 0xC000),
+      with(allreduce, argument::kWords, 0),
+      with(allreduce, argument::kWords, kMaxStreamWords + 1),
+      with(allreduce, argument::kLayout, 0),
+      with(allreduce, argument::kLayout, layout::kTailBytes.put(65)),
+      with(allreduce, argument::kLayout, tail | layout::kChildCount.put(5)),
+      with(allreduce, argument::kLayout, tail | layout::kRingLog.put(8)),
+      line_of(Opcode::kScan, 2),
+      line_of(Opcode::kExscan, 2),
+      line_of(Opcode::kReduceScatter, 2),
+      line_of(Opcode::kScan, 1, doorbell::kType.put(kElementTypes)),
+      exchange_of(3, 0, 1),
+      exchange_of(1, 5, 4),
+      exchange_of(2, 0, kMaxPhases + 1),
+      with(exchange_of(0, 0, 0), argument::kSteps, kMaxSteps + 1),
+      with(exchange_of(0, 0, 0), argument::kArrivals, kMaxSteps + 1),
       put_of(Opcode::kSmallPut, 61),
       put_of(Opcode::kPut, 0)};
   Issue closed = issue_of(Opcode::kBarrier);
@@ -130,6 +214,8 @@ TEST_CASE("a bad command gets an error and starts nothing") {
   CHECK(each_of(bench.received(dut.refusals), &HostWrite::outcome) == expected);
   CHECK((bench.received(dut.patterns).empty() && bench.received(dut.reductions).empty() &&
          bench.received(dut.multicasts).empty() && bench.received(dut.puts).empty()));
+  CHECK((bench.received(dut.programs).empty() && bench.received(dut.landings).empty() &&
+         bench.received(dut.accounts).empty()));
 
   bench.set_stalls(dut.puts, 1);
   bench.send_all(dut.issued, std::vector(3, put_of(Opcode::kSmallPut, 8)));

@@ -11,8 +11,8 @@ TEST_CASE("beats go to their reader, refused reads give zeros, and errors are co
   std::vector<Header> headers[kReaders];
   Words<512> words[kReaders];
   size_t failures = 0;
-  for (int count = 0; count < 100; ++count) {
-    const PlannedRead read{random_header(random, random_length(random, 1)), count,
+  for (int count = 0; count < 20 * kReaders; ++count) {
+    const PlannedRead read{random_header(random, random_length(random, 1)), count % kReaders,
                            stalls && below(random, 8) == 0};
     bench.send(dut.planned, read);
     headers[read.reader].push_back(read.header);
@@ -28,7 +28,7 @@ TEST_CASE("beats go to their reader, refused reads give zeros, and errors are co
   for (int reader = 0; reader < kReaders; ++reader) {
     CHECK(bench.received(dut.readers[reader].heads) == headers[reader]);
     CHECK(bench.received(dut.readers[reader].words) == words[reader]);
-    CHECK(bench.cycles(dut.readers[reader].heads).size() == 25);
+    CHECK(bench.cycles(dut.readers[reader].heads).size() == 20);
   }
   CHECK(bench.received(dut.failures).size() == failures);
   if (stalls) return;

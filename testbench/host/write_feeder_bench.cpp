@@ -2,14 +2,29 @@
 
 #include "testbench/common/stimulus.hpp"
 
+namespace {
+
+void loop_back(Bench<WriteFeeder<512>>& bench) {
+  auto& dut = bench.dut();
+  bench.on_receive(dut.fed_out, [&](const FedBurst& burst) { bench.send(dut.fed_in, burst); });
+}
+
+}  // namespace
+
 TEST_CASE("planned bursts get their beats, strobes and ends") {
   const bool stalls = GENERATE(true, false);
   Bench<WriteFeeder<512>> bench;
   auto& dut = bench.dut();
   Random& random = bench.random();
   if (!stalls) bench.set_stalls(0);
+  loop_back(bench);
   std::vector<WriteBeat<512>> expected;
   size_t refused = 0;
+  size_t answered = 0;
+  bench.on_receive(dut.beats, [&](const WriteBeat<512>& beat) {
+    if (beat.last)
+      bench.send(dut.responses, {++answered == 7 ? AxiResponse::kDecodeError : AxiResponse::kOkay});
+  });
   for (int count = 0; count < 120; ++count) {
     const bool is_status = below(random, 4) == 0;
     const PlannedWrite burst{random(),
@@ -17,6 +32,7 @@ TEST_CASE("planned bursts get their beats, strobes and ends") {
                              below(random, kDataWriters),
                              is_status ? 1 : random_length(random, 1),
                              1 + below(random, 64),
+                             {},
                              is_status,
                              stalls && below(random, 8) == 0};
     const Words<512> words =
@@ -34,11 +50,40 @@ TEST_CASE("planned bursts get their beats, strobes and ends") {
   CHECK(each_of(beats, &WriteBeat<512>::data) == each_of(expected, &WriteBeat<512>::data));
   CHECK(each_of(beats, &WriteBeat<512>::strobe) == each_of(expected, &WriteBeat<512>::strobe));
   CHECK(each_of(beats, &WriteBeat<512>::last) == each_of(expected, &WriteBeat<512>::last));
-
-  bench.send_all(dut.responses, {{AxiResponse::kOkay}, {AxiResponse::kDecodeError}});
-  bench.drain();
   CHECK(bench.received(dut.failures).size() == refused + 1);
+  CHECK(bench.received(dut.receipts).empty());
   if (stalls) return;
   CHECK(latency(bench, dut.planned, dut.beats) == 2);
   CHECK(duration(bench, dut.beats) == expected.size());
+}
+
+TEST_CASE("a receipt follows its own burst's response") {
+  Bench<WriteFeeder<512>> bench;
+  auto& dut = bench.dut();
+  Random& random = bench.random();
+  loop_back(bench);
+  std::vector<PlannedWrite> bursts(150);
+  for (PlannedWrite& burst : bursts) {
+    burst.words = 1 + below(random, 3);
+    burst.receipt = {random(), below(random, 2) == 0, below(random, 2) == 0};
+    burst.refused = below(random, 8) == 0;
+    bench.send(dut.planned, burst);
+    bench.send_all(dut.words[0], random_words(random, burst.words));
+  }
+  bench.run(600);
+
+  const auto fields = [](const Receipt& r) { return std::pair<uint32_t, bool>(r.slot, r.relayed); };
+  std::vector<Receipt> due;
+  for (const PlannedWrite& burst : bursts) {
+    if (!burst.refused) {
+      bench.run(30);
+      REQUIRE(each_of(bench.received(dut.receipts), fields) == each_of(due, fields));
+      // A write that fails has a receipt too, so that its command ends and reports the fault.
+      bench.send(dut.responses,
+                 {below(random, 8) == 0 ? AxiResponse::kSlaveError : AxiResponse::kOkay});
+    }
+    if (burst.receipt.wanted) due.push_back(burst.receipt);
+  }
+  bench.drain();
+  CHECK(each_of(bench.received(dut.receipts), fields) == each_of(due, fields));
 }

@@ -18,6 +18,7 @@ TEST_CASE("data and completions become bursts in their writer's order") {
   configure(bench, memory_settings());
   Bursts bursts;
   std::vector<uint32_t> tails;
+  std::vector<int> receipts;  // The slot, or -1 for none.
   std::vector<uint64_t> statuses;
   std::vector<Slot> retired;
   bool faulty = false;
@@ -27,6 +28,7 @@ TEST_CASE("data and completions become bursts in their writer's order") {
     write.offset = count < 200 ? below(random, kMemoryWords - 32) : random_offset(random);
     write.words = write.outcome == Outcome::kPending ? random_length(random, 1) : below(random, 2);
     write.tail_bytes = 1 + below(random, 64);
+    write.receipt = {random(), write.outcome == Outcome::kPending && below(random, 2) == 0, false};
     bench.send(dut.writes[1], write);
     if (write.outcome == Outcome::kPending) {
       const Bursts data = reference_bursts(write.offset, write.words);
@@ -35,6 +37,8 @@ TEST_CASE("data and completions become bursts in their writer's order") {
       faulty |= !fits;
       tails.insert(tails.end(), data.size() - 1, 64);
       tails.push_back(write.tail_bytes);
+      receipts.resize(tails.size(), -1);
+      if (write.receipt.wanted) receipts.back() = static_cast<int>(write.receipt.slot);
       continue;
     }
     for (uint32_t word = 1 - write.words; word < 2; ++word) {
@@ -53,6 +57,10 @@ TEST_CASE("data and completions become bursts in their writer's order") {
   std::vector<PlannedWrite> planned = bench.received(dut.planned);
   CHECK(each_of(planned, [](const PlannedWrite& write) { return uint32_t{write.tail_bytes}; }) ==
         tails);
+  receipts.resize(tails.size(), -1);
+  CHECK(each_of(planned, [](const PlannedWrite& write) {
+          return write.receipt.wanted ? static_cast<int>(write.receipt.slot) : -1;
+        }) == receipts);
   std::erase_if(planned, [](const PlannedWrite& write) { return !write.is_status; });
   CHECK(each_of(planned, &PlannedWrite::status) == statuses);
 }

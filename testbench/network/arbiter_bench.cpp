@@ -8,7 +8,8 @@ using ArbiterBench = Bench<Arbiter<4>>;
 constexpr uint32_t kWidth = 6;
 constexpr uint32_t kHeight = 5;
 constexpr uint32_t kLinkInputs = 8;
-constexpr uint32_t kInputs = 12;
+constexpr uint32_t kInputs = 13;
+constexpr uint32_t kDiscard = 9;
 
 uint32_t address(uint32_t x, uint32_t y) {
   return x | y << 10U;
@@ -30,7 +31,8 @@ std::pair<uint32_t, uint32_t> expected_hop(uint32_t x, uint32_t y, const Header&
   const uint32_t own[] = {x, y};
   const uint32_t goal[] = {header.node % 1024, header.node / 1024};
   const uint32_t size[] = {kWidth, kHeight};
-  if (goal[0] >= kWidth || goal[1] >= kHeight) return {8, 0};
+  if (goal[0] >= kWidth || goal[1] >= kHeight || header.engine > Engine::kExchange)
+    return {kDiscard, 0};
   for (uint32_t axis = 0; axis < 2; ++axis) {
     const uint32_t up = (goal[axis] + size[axis] - own[axis]) % size[axis];
     const uint32_t down = size[axis] - up;
@@ -53,13 +55,13 @@ TEST_CASE("headers take the shorter way, in order, each with its transfer") {
   Credits freed[4];
   for (int port = 0; port < 4; ++port) {
     bench.on_receive(dut.exits[port], [&, port](const Header& header) {
-      freed[port].words[header.channel] += header.words;
-      ++freed[port].packets[header.channel];
+      freed[port].channels[header.channel].words += header.words;
+      ++freed[port].channels[header.channel].packets;
       bench.send(dut.credits[port], freed[port]);
     });
   }
-  std::vector<Header> headers[9][kInputs];
-  std::vector<uint32_t> turns[9][kInputs];
+  std::vector<Header> headers[kDiscard + 1][kInputs];
+  std::vector<uint32_t> turns[kDiscard + 1][kInputs];
   for (uint32_t input = 0; input < kInputs; ++input) {
     for (uint32_t count = 0, turn = 0; count < 100; ++count) {
       Random& random = bench.random();
@@ -67,6 +69,7 @@ TEST_CASE("headers take the shorter way, in order, each with its transfer") {
       header.node = address(below(random, 2) == 0 ? x : below(random, kWidth + 1),
                             below(random, kHeight + 1));
       header.position = input;
+      if (count % 25 == 0) header.engine = static_cast<Engine>(kEngines + below(random, 3));
       offer(bench, input, header);
       const auto [exit, channel] = expected_hop(x, y, header, input);
       header.channel = channel;
@@ -78,18 +81,18 @@ TEST_CASE("headers take the shorter way, in order, each with its transfer") {
 
   size_t unroutable = 0;
   for (uint32_t input = 0; input < kInputs; ++input) {
-    for (uint32_t exit = 0; exit < 9; ++exit) {
+    for (uint32_t exit = 0; exit <= kDiscard; ++exit) {
       std::vector<uint32_t> seen;
       for (const Transfer<4>& transfer : bench.received(dut.transfers[exit])) {
         if (transfer.input == input) seen.push_back(transfer.turn * 100 + transfer.words);
       }
       CHECK(seen == turns[exit][input]);
-      if (exit == 8) continue;
+      if (exit == kDiscard) continue;
       std::vector<Header> left = bench.received(dut.exits[exit]);
       std::erase_if(left, [&](const Header& header) { return header.position != input; });
       CHECK(left == headers[exit][input]);
     }
-    unroutable += headers[8][input].size();
+    unroutable += headers[kDiscard][input].size();
   }
   CHECK(bench.received(dut.unroutable).size() == unroutable);
   for (const auto& port : dut.freed_packets) CHECK(bench.received(port).size() == 200);
@@ -114,7 +117,7 @@ TEST_CASE("a link gets no more than its far end holds, shared fairly, and blocks
 
   header.node = address(1, 2);
   offer(bench, kLinkInputs + 2, header);
-  bench.send(dut.credits[0], {{3 * words, 0}, {3, 0}});
+  bench.send(dut.credits[0], {{{3 * words, 3}, {}, {}}});
   bench.run(100);
   CHECK(sent.size() == fitting + 3);
   CHECK(bench.received(dut.exits[1]).size() == 1);

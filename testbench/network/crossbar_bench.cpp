@@ -16,11 +16,11 @@ void offer(CrossbarBench& bench, uint32_t input, const Words<512>& words) {
 TEST_CASE("words follow their transfers, and their room is given back") {
   CrossbarBench bench;
   auto& dut = bench.dut();
-  Words<512> expected[9];
-  std::vector<FrameWords> freed[12];
+  Words<512> expected[10];
+  std::vector<FrameWords> freed[13];
   for (int packet = 0; packet < 300; ++packet) {
-    const uint32_t input = below(bench.random(), 12);
-    const uint32_t exit = below(bench.random(), 9);
+    const uint32_t input = below(bench.random(), 13);
+    const uint32_t exit = below(bench.random(), 10);
     const auto words = random_words(bench.random(), random_length(bench.random(), 1));
     bench.send(dut.transfers[exit], {input, words.size(), freed[input].size()});
     offer(bench, input, words);
@@ -28,23 +28,21 @@ TEST_CASE("words follow their transfers, and their room is given back") {
     freed[input].emplace_back(words.size());
   }
   bench.drain();
-  for (int index = 0; index < 8; ++index) {
-    CHECK(bench.received(dut.exits[index]) == expected[index]);
-    CHECK(bench.received(dut.freed_words[index]) == freed[index]);
-  }
+  for (int exit = 0; exit < 9; ++exit) CHECK(bench.received(dut.exits[exit]) == expected[exit]);
+  for (int lane = 0; lane < 8; ++lane) CHECK(bench.received(dut.freed_words[lane]) == freed[lane]);
 }
 
 TEST_CASE("all exits move a word a cycle at once") {
   CrossbarBench bench;
   auto& dut = bench.dut();
   bench.set_stalls(0);
-  for (uint32_t exit = 0; exit < 8; ++exit) {
+  for (uint32_t exit = 0; exit < 9; ++exit) {
     for (uint32_t turn = 0; turn < 5; ++turn)
-      bench.send(dut.transfers[exit], {11 - exit, 32, turn});
-    offer(bench, 11 - exit, random_words(bench.random(), 160));
+      bench.send(dut.transfers[exit], {12 - exit, 32, turn});
+    offer(bench, 12 - exit, random_words(bench.random(), 160));
   }
   bench.drain();
-  for (uint32_t exit = 0; exit < 8; ++exit) {
+  for (uint32_t exit = 0; exit < 9; ++exit) {
     CHECK(latency(bench, dut.transfers[exit], dut.exits[exit]) == 4);
     CHECK(duration(bench, dut.exits[exit]) == 5 * 33 - 1);
   }

@@ -5,7 +5,14 @@
 
 TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits), Bits), 512,
                        128) {
-  enum Damage : uint8_t { kFlippedBit, kWrongNumber, kWrongLength, kTooLong, kOnlyCredits };
+  enum Damage : uint8_t {
+    kFlippedBit,
+    kWrongNumber,
+    kWrongLength,
+    kWrongChannel,
+    kTooLong,
+    kOnlyCredits
+  };
   Bench<FrameChecker<Bits>> bench;
   auto& dut = bench.dut();
   Random& random = bench.random();
@@ -13,13 +20,16 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
   Words<Bits> good_words;
   size_t bad = 0;
   size_t intact = 0;
+  std::vector<uint32_t> scheduled_words = {0};
   for (int frame = 0; frame < 200; ++frame) {
-    const uint32_t damage = below(random, 10);
+    const uint32_t damage = below(random, 12);
     Trailer trailer;
     trailer.has_packet = damage != kOnlyCredits;
     trailer.header = random_header(random, trailer.has_packet ? random_length(random, 0) : 0);
     trailer.number = good_headers.size() + (damage == kWrongNumber ? 1 : 0);
-    trailer.credits.words[1] = intact;
+    trailer.credits.channels[1].words = intact;
+    trailer.credits.channels[kScheduledChannel] = {frame / 3 * 5, frame / 3};
+    if (damage == kWrongChannel) trailer.header.channel = kLinkChannels;
     const auto words =
         random_words<Bits>(random, damage == kTooLong ? 40 : uint32_t{trailer.header.words});
     if (damage == kWrongLength) trailer.header.words ^= 1;
@@ -30,7 +40,11 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
     }
     bench.send_all(dut.cable, beats);
     bad += damage < kOnlyCredits ? 1 : 0;
-    intact += damage != kFlippedBit && damage != kTooLong ? 1 : 0;
+    if (damage != kFlippedBit && damage != kTooLong) {
+      ++intact;
+      const uint32_t freed = trailer.credits.channels[kScheduledChannel].words;
+      if (freed != scheduled_words.back()) scheduled_words.push_back(freed);
+    }
     if (damage <= kOnlyCredits) continue;
     good_headers.push_back(trailer.header);
     append(good_words, words);
@@ -41,6 +55,7 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
   Words<Bits> words;
   size_t position = 0;
   for (const Verdict& verdict : bench.received(dut.frames.heads)) {
+    CHECK(verdict.header.channel < kLinkChannels);  // The gate indexes by it, good or bad.
     if (verdict.good) headers.push_back(verdict.header);
     for (uint32_t word = 0; word < verdict.header.words; ++word, ++position) {
       if (verdict.good) words.push_back(bench.received(dut.frames.words).at(position));
@@ -52,7 +67,10 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
   CHECK(bench.received(dut.bad_frames).size() == bad);
   CHECK(bench.received(dut.acknowledgements).back() == good_headers.size());
   REQUIRE(bench.received(dut.credits).size() == intact);
-  CHECK(bench.received(dut.credits).back().words[1] == intact - 1);
+  CHECK(bench.received(dut.credits).back().channels[1].words == intact - 1);
+  scheduled_words.erase(scheduled_words.begin());
+  CHECK(each_of(bench.received(dut.switch_credits),
+                [](const Credit& credit) { return uint32_t{credit.words}; }) == scheduled_words);
 }
 
 TEST_CASE("the cable is never stalled") {

@@ -5,8 +5,8 @@
 TEST_CASE("good packets reach their channel, and bad ones vanish") {
   Bench<FrameGate<512>> bench;
   auto& dut = bench.dut();
-  std::vector<Header> headers[kChannels];
-  Words<512> words[kChannels];
+  std::vector<Header> headers[kLinkChannels];
+  Words<512> words[kLinkChannels];
   for (int frame = 0; frame < 150; ++frame) {
     const Verdict verdict{random_header(bench.random(), random_length(bench.random(), 0)),
                           below(bench.random(), 4) != 0};
@@ -17,7 +17,7 @@ TEST_CASE("good packets reach their channel, and bad ones vanish") {
     append(words[verdict.header.channel], payload);
   }
   bench.drain();
-  for (int channel = 0; channel < kChannels; ++channel) {
+  for (int channel = 0; channel < kLinkChannels; ++channel) {
     CHECK(bench.received(dut.channels[channel].heads) == headers[channel]);
     CHECK(bench.received(dut.channels[channel].words) == words[channel]);
   }
