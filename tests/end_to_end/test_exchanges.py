@@ -94,6 +94,7 @@ class PartialReductions(CountingTest):
 
     def test_types_and_operations(self):
         self.scenario("partial_types", 3)
+        self.scenario("partial_odd_types", 4)
 
     def test_more_than_the_card_can_reach(self):
         self.scenario("long_partials", 2, "--profile", "ideal")

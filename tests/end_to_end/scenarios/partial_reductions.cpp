@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <complex>
 #include <numeric>
 
 #include "tests/end_to_end/scenarios/scenario.hpp"
@@ -125,6 +126,32 @@ const Scenario kTypes("partial_types", [] {
   with(Arithmetic<float>{MPI_FLOAT, MPI_MAX,
                          [](int32_t random) { return static_cast<float>(random); },
                          [](float left, float right) { return std::max(left, right); }});
+});
+
+// Its extent is more than its size.
+struct Located {
+  double value;
+  int index;
+
+  auto operator<=>(const Located&) const = default;
+};
+
+// Their elements are not those of the card's arithmetic, or leave a block at an odd address.
+const Scenario kOddTypes("partial_odd_types", [] {
+  using Complex = std::complex<double>;
+  const auto with = [](const auto& arithmetic) {
+    check_each(MPI_COMM_WORLD, arithmetic, {3, 301});
+  };
+  with(Arithmetic<Located>{
+      MPI_DOUBLE_INT, MPI_MINLOC,
+      [](int32_t random) { return Located{static_cast<double>(random % 3), random}; },
+      [](Located left, Located right) { return std::min(left, right); }});
+  with(Arithmetic<Complex>{MPI_C_DOUBLE_COMPLEX, MPI_SUM,
+                           [](int32_t random) { return Complex(random, random % 1000); },
+                           [](Complex left, Complex right) { return left + right; }});
+  with(Arithmetic<uint8_t>{
+      MPI_UINT8_T, MPI_BXOR, [](int32_t random) { return static_cast<uint8_t>(random); },
+      [](uint8_t left, uint8_t right) { return static_cast<uint8_t>(left ^ right); }});
 });
 
 const Scenario kCommunicators("partial_communicators", [] {
