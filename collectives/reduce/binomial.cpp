@@ -1,7 +1,7 @@
 // Each rank folds its children's vectors onto its own, and sends the result up. If the operation
 // does not commute, the tree hangs from rank 0, which passes the result to the root.
 //
-// Source:  Thakur, Rabenseifner and Gropp.
+// Source:  Thakur, Rabenseifner and Gropp; a greater radix gives the k-nomial tree.
 // Suits:   Short vectors: ceil(lg p) rounds, each of the whole vector.
 // Ranks:   Any number; the last subtrees are cut short.
 // Scratch: Two vectors on a rank with children; one on the root.
@@ -10,10 +10,10 @@
 
 namespace tutti::steps {
 
-void reduce_binomial(const Problem& problem, Writer& list) {
+void reduce_binomial(const Problem& problem, Writer& list, uint32_t radix) {
   Problem hung = problem;
   if (!problem.commutes) hung.root = 0;
-  const BinomialTree tree(problem.ranks, hung.place());
+  const BinomialTree tree(problem.ranks, hung.place(), radix);
   const bool is_root = problem.rank == problem.root;
 
   Range own = problem.input();

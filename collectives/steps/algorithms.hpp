@@ -16,8 +16,9 @@ void bcast_binomial(const Problem& problem, Writer& list, uint32_t radix);
 void bcast_scatter_doubling(const Problem& problem, Writer& list);
 void bcast_scatter_ring(const Problem& problem, Writer& list);
 void bcast_chain(const Problem& problem, Writer& list);
+void bcast_chain_of_short_segments(const Problem& problem, Writer& list);
 
-void reduce_binomial(const Problem& problem, Writer& list);
+void reduce_binomial(const Problem& problem, Writer& list, uint32_t radix);
 void reduce_rabenseifner(const Problem& problem, Writer& list);
 void reduce_chain(const Problem& problem, Writer& list);
 

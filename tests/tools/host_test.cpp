@@ -51,6 +51,18 @@ TEST_CASE("every host algorithm is correct, inline, eager and by rendezvous") {
   }
 }
 
+TEST_CASE("hosts fold every type and operation") {
+  Experiment planned = on_host(Call::kAllreduce, "ring:3", 208, "ring");
+  for (uint32_t type = 0; type < hls::kElementTypes; ++type) {
+    for (uint32_t operation = 0; operation < hls::kOperations; ++operation) {
+      CAPTURE(type, operation);
+      planned.type = static_cast<hls::ElementType>(type);
+      planned.operation = static_cast<hls::Operation>(operation);
+      if (hls::can_fold(planned.type, planned.operation)) microseconds(planned);
+    }
+  }
+}
+
 TEST_CASE("a one-hop message of 8 bytes takes at most 2.4 microseconds, with its software") {
   Experiment planned = experiment(Call::kSend, "torus:4x4", 8);
   CHECK(microseconds(planned) <= 2.4);

@@ -43,8 +43,8 @@ class Message {
 class Messenger {
  public:
   static constexpr uint32_t kMaxTag = (1U << 24U) - 1;
-  // Beyond this, the receiver's copy would take longer than a handshake.
-  static constexpr size_t kMostEagerBytes = size_t{32} * 1024;
+  // At twice this, the receiver's copy takes as long as a handshake, and keeps its host busy.
+  static constexpr size_t kMostEagerBytes = size_t{16} * 1024;
 
   explicit Messenger(Card& card);
   Messenger(const Messenger&) = delete;
