@@ -6,12 +6,14 @@ namespace tutti::cli {
 namespace {
 
 void check_engines_agree(Experiment planned) {
-  CAPTURE(planned.call_name(), planned.topology.name(), planned.bytes, planned.profile.name);
+  CAPTURE(planned.call_name(), planned.topology.name(), planned.bytes, planned.profile.name,
+          planned.on_host);
   const Measurement native = measure(planned);
   planned.engine = sim::Engine::kRtl;
   const Measurement rtl = measure(planned);
   CHECK(native.error == "");
   CHECK(rtl.error == "");
+  if (planned.method) CHECK(rtl.algorithm == exchange_method_name(*planned.method));
   CHECK(rtl.cycles == native.cycles);
   CHECK(rtl.cable_words == native.cable_words);
   CHECK(rtl.register_writes == native.register_writes);
@@ -30,6 +32,30 @@ TEST_CASE("both engines take the same cycles") {
   staged.staged = true;
   staged.root = 2;
   check_engines_agree(staged);
+}
+
+TEST_CASE("both engines take the same cycles in exchanges, reduce-scatter and scans") {
+  for (const Call call : kCallsByRank)
+    check_engines_agree(experiment(call, "ring:3", 2304, "ideal"));
+  for (const ExchangeMethod method : kExchangeMethods) {
+    const Call call = method == ExchangeMethod::kRing ? Call::kAllgather : Call::kAlltoall;
+    Experiment planned = experiment(call, "torus:3x2", 256, "ideal");
+    planned.method = method;
+    check_engines_agree(planned);
+  }
+
+  Experiment ring = experiment(Call::kReduceScatter, "torus:2x2", 2304);
+  ring.tree = TreeShape::kChain;
+  check_engines_agree(ring);
+  Experiment software = experiment(Call::kAllgather, "ring:3", 1000, "ideal");
+  software.on_host = true;
+  check_engines_agree(software);
+}
+
+TEST_CASE("both engines take the same cycles in a phased all-to-all on 8x8", "[.][large]") {
+  Experiment planned = experiment(Call::kAlltoall, "torus:8x8", 256, "ideal");
+  planned.method = ExchangeMethod::kPhased;
+  check_engines_agree(planned);
 }
 
 }  // namespace

@@ -43,6 +43,30 @@ TEST_CASE("collectives are correct on every kind of fabric, and never beat the l
   }
 }
 
+TEST_CASE("exchanges, reduce-scatter and scans are correct, and never beat the limit") {
+  for (const char* fabric : {"ring:1", "ring:2", "ring:5", "torus:3x2"}) {
+    for (const Call call : kCallsByRank) {
+      for (const uint64_t bytes : {0, 8, 1000, 4096}) {
+        Experiment planned = experiment(call, fabric, bytes);
+        planned.staged = bytes == 1000;
+        if (planned.has_root()) planned.root = planned.ranks() / 2;
+        check_correct(planned);
+      }
+    }
+  }
+}
+
+TEST_CASE("the exchange method that is asked for is the one that runs") {
+  for (const ExchangeMethod method : kExchangeMethods) {
+    const Call call = method == ExchangeMethod::kRing ? Call::kAllgather : Call::kAlltoall;
+    Experiment planned = experiment(call, "torus:3x3", 2560);
+    planned.method = method;
+    const Measurement measured = check_correct(planned);
+    CHECK(measured.algorithm == exchange_method_name(method));
+    CHECK(measured.note == "");
+  }
+}
+
 TEST_CASE("every type and operation is reduced correctly") {
   for (const uint64_t bytes : {32, 1008}) {
     Experiment planned = experiment(Call::kAllreduce, "torus:3x2", bytes);
