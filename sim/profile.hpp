@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sim/cycle.hpp"
@@ -35,6 +36,9 @@ struct Profile {
 };
 
 std::vector<Profile> built_in_profiles();
+
+// Under the keys that a profile file has for them.
+std::vector<std::pair<std::string_view, double>> profile_values(const Profile& profile);
 
 // A built-in profile, `alveo-100g` or `ideal`, or else a TOML file. Throws InputError.
 Profile load_profile(const std::string& name_or_path);

@@ -193,6 +193,13 @@ class ProfileFile {
 
 }  // namespace
 
+std::vector<std::pair<std::string_view, double>> profile_values(const Profile& profile) {
+  std::vector<std::pair<std::string_view, double>> values;
+  for (const Quantity& quantity : kQuantities)
+    values.emplace_back(quantity.key, profile.*quantity.member);
+  return values;
+}
+
 Profile load_profile(const std::string& name_or_path) {
   if (const std::optional<Profile> profile = find_built_in(name_or_path)) return *profile;
   return ProfileFile(name_or_path).profile();

@@ -11,10 +11,12 @@ test_packages=(
   hpcc lammps python3
 )
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck verilator python3 python3-venv)
+figure_packages=(python3 python3-matplotlib)
 
 install_demo_packages() { install_packages "${build_packages[@]}"; }
 install_test_packages() { install_packages "${test_packages[@]}"; }
 install_lint_packages() { install_packages "${lint_packages[@]}"; }
+install_figure_packages() { install_packages "${figure_packages[@]}"; }
 
 install_packages() {
   if [[ -n ${TUTTI_SKIP_PACKAGES:-} ]]; then return; fi

@@ -11,10 +11,14 @@ tutti_add_test(
   LIBRARIES tutti_tools_test_support)
 if(TUTTI_RTL)
   tutti_add_test(engines_test SOURCES engines_test.cpp LIBRARIES tutti_tools_test_support)
+  # 64 cards under Verilator are too slow for every run of the tests.
+  add_custom_target(engines_8x8 COMMAND engines_test [large] --success USES_TERMINAL)
 endif()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME command_test COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py)
+add_test(NAME figures_test COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/figures_test.py)
 set_tests_properties(
-  command_test PROPERTIES TIMEOUT 300 ENVIRONMENT
-                          "TUTTI_COMMAND=$<TARGET_FILE:tutti>;TUTTI_HAS_RTL=$<BOOL:${TUTTI_RTL}>")
+  command_test figures_test
+  PROPERTIES TIMEOUT 300 ENVIRONMENT
+             "TUTTI_COMMAND=$<TARGET_FILE:tutti>;TUTTI_HAS_RTL=$<BOOL:${TUTTI_RTL}>")

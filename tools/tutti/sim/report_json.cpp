@@ -30,6 +30,9 @@ Json describe(const Experiment& experiment) {
   if (!experiment.in_software()) json["call_overhead_ns"] = experiment.call_overhead_ns;
   json["staged"] = experiment.staged;
   json["profile"] = experiment.profile.name;
+  for (const auto& [key, value] : sim::profile_values(experiment.profile)) {
+    json["profile_values"][std::string(key)] = value;
+  }
   json["seed"] = experiment.seed;
   return json;
 }
