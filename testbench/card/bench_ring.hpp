@@ -37,6 +37,9 @@ class BenchRing {
   // Slots and generations differ from card to card.
   static uint32_t slot(uint32_t node) { return 63 - 5 * node; }
   static uint32_t edge(uint32_t from, uint32_t to) { return to < from ? to : to - 1; }
+  static uint32_t peer(uint32_t node, uint32_t edge) {
+    return peer_of(node, slot(node), node + 3, edge);
+  }
 
   void run(uint64_t cycles) {
     for (; cycles > 0; --cycles) {
@@ -89,10 +92,6 @@ class BenchRing {
   std::function<void(LinkBeat<Bits>&)> tamper = [](LinkBeat<Bits>&) {};
 
  private:
-  static uint32_t peer(uint32_t node, uint32_t edge) {
-    return peer_of(node, slot(node), node + 3, edge);
-  }
-
   void join(uint32_t from, int port, uint32_t to) {
     auto& far = hosts[to].bench;
     hosts[from].bench.on_receive(hosts[from].bench.dut().link_out[port],

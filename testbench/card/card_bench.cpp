@@ -78,6 +78,21 @@ Command put_command(Opcode opcode, uint32_t node, uint32_t tail_bytes, uint32_t 
   return command;
 }
 
+// For an all-to-all on a ring of three. In phase 0 every card sends to the next. In phase 1 + n,
+// card n sends through the next to the one after.
+template <class Host>
+void install_phases(Host& host, uint32_t node) {
+  constexpr uint32_t kSends = 4U << 3U;
+  constexpr uint32_t kForwards = 5U << 3U;
+  constexpr uint32_t kReceives = 5;
+  host.write_register(reg::kPhase, kSends | kReceives);
+  for (uint32_t source = 0; source < 3; ++source) {
+    host.write_register(
+        reg::kPhase,
+        (1 + source) << 16U | std::array{kSends, kForwards, kReceives}[(node + 3 - source) % 3]);
+  }
+}
+
 }  // namespace
 
 TEMPLATE_TEST_CASE("a barrier holds every card until the last has come", "", Wide, Narrow) {
@@ -160,6 +175,58 @@ TEMPLATE_TEST_CASE("puts arrive whole and in order, on another card or this one"
   }
 }
 
+TEMPLATE_TEST_CASE("an all-to-all crosses the switches or the routers, unless a card vetoes it", "",
+                   Wide, Narrow) {
+  constexpr uint32_t kWord = TestType::kWordBytes;
+  constexpr uint32_t kBlockWords = 50;
+  constexpr uint32_t kBlock = kBlockWords * kWord;
+  constexpr uint32_t kProgram = TestType::kSource + 3 * kBlock;
+  TestType ring(3, 0.25);
+  for (uint32_t node = 0; node < 3; ++node) install_phases(ring.hosts[node], node);
+
+  for (const auto& [rule, vetoes] : {std::pair{PhaseRule::kEachPort, true},
+                                     {PhaseRule::kEachPort, false},
+                                     {PhaseRule::kUnscheduled, false},
+                                     {PhaseRule::kAllPorts, false}}) {
+    CAPTURE(rule, vetoes);
+    std::vector<Bytes> expected(3, Bytes(3 * kBlock, kGuard));
+    std::vector<uint32_t> entries;
+    for (uint32_t node = 0; node < 3; ++node) {
+      auto& host = ring.hosts[node];
+      std::fill_n(&host.memory[TestType::kDestination], 3 * kBlock, kGuard);
+      for (uint32_t hops = 1; hops < 3; ++hops) {
+        const uint32_t to = (node + hops) % 3;
+        const uint32_t bytes =
+            node + to == 1 && hops == 2 ? 0 : 1 + below(host.bench.random(), kBlock);
+        const Bytes block = random_doubles(host.bench.random(), bytes);
+        std::ranges::copy(block, &host.memory[TestType::kSource + to * kBlock]);
+        if (!vetoes) std::ranges::copy(block, &expected[to][size_t{node} * kBlock]);
+        const ExchangeStep step{ring.peer(to, 0), TestType::kSource / kWord + to * kBlockWords,
+                                node * kBlockWords,
+                                (bytes + kWord - 1) / kWord | ((bytes - 1) % kWord + 1) << 25U};
+        std::memcpy(&host.memory[kProgram + (hops - 1) * sizeof(step)], &step, sizeof(step));
+      }
+      Command command = command_of(
+          Opcode::kExchange, ring.slot(node),
+          doorbell::kVotes.put(1) | doorbell::kPhaseRule.put(static_cast<uint32_t>(rule)));
+      command.arguments[argument::kVeto] = vetoes && node == 1 ? 1 : 0;
+      command.arguments[argument::kProgram] = kProgram / kWord;
+      command.arguments[argument::kSteps] = command.arguments[argument::kArrivals] = 2;
+      command.arguments[argument::kLanding] = TestType::kDestination / kWord;
+      command.arguments[argument::kLandingWords] = 3 * kBlockWords;
+      command.arguments[argument::kPhases] = static_cast<uint32_t>(phases::kEnd.put(4));
+      entries.push_back(host.post(ring.slot(node), command));
+      ring.run(40);
+    }
+    for (uint32_t node = 0; node < 3; ++node) {
+      const auto& host = ring.hosts[node];
+      ring.run_until([&] { return host.outcome(entries[node]) != Outcome::kPending; });
+      CHECK(host.outcome(entries[node]) == (vetoes ? Outcome::kVetoed : Outcome::kDone));
+      CHECK((bytes_at(host, TestType::kDestination, 3 * kBlock) == expected[node]));
+    }
+  }
+}
+
 TEST_CASE("a small packet passes through a card in 14 cycles") {
   Wide ring(4, 0);
   ring.finish({ring.hosts[0].post(kPutQueue,
@@ -207,7 +274,7 @@ TEST_CASE("a bad command leaves its queue working, and DMA stays in the job's me
   Wide ring(1, 0.25);
   auto& host = ring.hosts[0];
   const uint32_t bad = host.post(
-      Wide::slot(0), command_of(Opcode::kBarrier, Wide::slot(0), doorbell::kOpcode.put(13)));
+      Wide::slot(0), command_of(Opcode::kBarrier, Wide::slot(0), doorbell::kOpcode.put(15)));
   const uint32_t closed = host.post(1, command_of(Opcode::kBarrier, 1));
   check_stream(ring, Opcode::kAllreduce, {0}, 4096, 9);
   CHECK(host.outcome(bad) == Outcome::kBadCommand);
