@@ -14,12 +14,12 @@ using Routes = std::map<End, End>;  // The input of each busy output.
 
 // The inputs that each output's feeders name, in order.
 inline const std::vector<End>& feeders_of(End output) {
-  static const std::vector<End> kFeeders[] = {{kEast, kWest, kNorth, kSouth},
-                                              {kHost, kWest},
-                                              {kHost, kEast},
-                                              {kHost, kSouth, kEast, kWest},
-                                              {kHost, kNorth, kEast, kWest}};
-  return kFeeders[output];
+  static const std::vector<End> feeders[] = {{kEast, kWest, kNorth, kSouth},
+                                             {kHost, kWest},
+                                             {kHost, kEast},
+                                             {kHost, kSouth, kEast, kWest},
+                                             {kHost, kNorth, kEast, kWest}};
+  return feeders[output];
 }
 
 template <int Bits, int Ports>
