@@ -67,7 +67,7 @@ Advance Executor::work_on(const Step& step) {
                                 std::max<size_t>(1, kSliceBytes / operands_.element_bytes));
   const std::span<const std::byte> from = readable(step.from.part(elements_done_, count));
   const std::span<std::byte> into = writable(step.into.part(elements_done_, count));
-  Advance work;
+  Advance work = {.written = into};
   if (step.action == Action::kFold) {
     operands_.fold(from, readable(step.with.part(elements_done_, count)), into);
     work.folded_bytes = into.size();

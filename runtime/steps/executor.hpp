@@ -34,6 +34,8 @@ struct Advance {
   // Of the result, so that a simulated host can charge for them.
   size_t folded_bytes = 0;
   size_t copied_bytes = 0;
+  // What the fold or the copy wrote, for a transport that keeps copies.
+  std::span<const std::byte> written = {};
 };
 
 class Executor {

@@ -37,6 +37,7 @@ TEST_CASE("every host algorithm is correct, inline, eager and by rendezvous") {
   for (const Shape& shape : {Shape{"ring:1", 8, false},
                              {"torus:3x2", 8, false},
                              {"ring:5", 1000, false},
+                             {"ring:4", 4096, true},
                              {"ring:3", 70'008, true}}) {
     for (uint8_t call = 0; call < static_cast<uint8_t>(Call::kSend); ++call) {
       Experiment planned =
@@ -93,6 +94,13 @@ TEST_CASE("a staged message overlaps its copies with the card's work") {
   // Each of the two copies takes 100, and the card 87.
   CHECK(microseconds(planned) > 100);
   CHECK(microseconds(planned) < 130);
+}
+
+TEST_CASE("a staged host passes on what it has received without copying it in again") {
+  Experiment planned = on_host(Call::kAllgather, "ring:4", 262'144, "ring");
+  planned.staged = true;
+  // One block in, three out and its own take 131. Two more in would make that 183.
+  CHECK(microseconds(planned) < 160);
 }
 
 TEST_CASE("the best algorithm is the fastest of all") {

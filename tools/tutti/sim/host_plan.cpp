@@ -77,9 +77,7 @@ size_t plan_bounces(const steps::StepList& list, const Experiment& experiment) {
   const auto bounced = [&](const steps::Step& transfer) {
     const steps::Range range = transfer.action == Action::kSend ? transfer.from : transfer.into;
     const size_t element = experiment.element_bytes();
-    const bool direct = range.offset * element % kWordBytes == 0 &&
-                        (!experiment.staged || range.space == steps::Space::kScratch);
-    return direct ? 0 : whole_pages(range.count * element);
+    return range.offset * element % kWordBytes == 0 ? 0 : whole_pages(range.count * element);
   };
   size_t now = 0;
   size_t most = 0;

@@ -25,7 +25,7 @@ struct HostPlan {
   size_t scratch_bytes = 0;
   // By peer: the eager ring that its medium messages need.
   std::map<uint32_t, size_t> ring_bytes;
-  // The most that is on its way through copies at once.
+  // The most that is in flight at once and starts within a word.
   size_t bounce_bytes = 0;
 
   size_t reachable_bytes() const;

@@ -30,7 +30,7 @@ class HostProgram final : public Program {
       : caller_(caller),
         plan_(std::move(plan)),
         scratch_(caller.driver, plan_.scratch_bytes, false, kScratchFiller),
-        transport_(caller.experiment, caller.host, caller.driver),
+        transport_(caller),
         executor_(plan_.list, operands_for(caller, scratch_.vector()), transport_) {
     for (const auto& [peer, bytes] : plan_.ring_bytes) {
       if (caller.driver.messenger().open_eager_ring(peer, bytes)) continue;
@@ -45,6 +45,7 @@ class HostProgram final : public Program {
     const sim::Profile& profile = caller_.experiment.profile;
     for (const sim::Cycle woken = host.now(); host.now() == woken;) {
       const steps::Advance advance = executor_.advance();
+      transport_.forget(advance.written);
       host.spend(profile.fold_cycles(advance.folded_bytes) +
                  profile.copy_cycles(advance.copied_bytes));
       if (advance.state != kBusy) return advance.state == kDone;

@@ -33,9 +33,10 @@ std::vector<HostPlan> plan_hosts(const Experiment& experiment) {
 size_t host_memory_bytes(const Experiment& experiment, std::span<const HostPlan> plans) {
   size_t most = 0;
   for (uint32_t rank = 0; rank < experiment.ranks(); ++rank) {
+    // The buffers themselves, or the mirrors of a staged host algorithm.
     const size_t buffers =
         source_layout(experiment, rank).bytes + destination_layout(experiment, rank).bytes;
-    most = std::max(most, (experiment.staged ? 0 : buffers) +
+    most = std::max(most, (experiment.staged && !experiment.on_host ? 0 : buffers) +
                               (plans.empty() ? 0 : plans[rank].reachable_bytes()));
   }
   // Three pages hold the guards, and what the driver rounds the two buffers up by.

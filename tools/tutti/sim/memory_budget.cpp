@@ -111,6 +111,7 @@ void check_memory_budget(const Experiment& experiment, uint64_t available) {
                (experiment.gets_result(rank) ? destination : 0);
     staging_hosts += experiment.staged && !experiment.on_host ? 1 : 0;
   }
+  if (experiment.staged && experiment.on_host) buffers *= 2;  // Each has a mirror.
   // The expected results, and room to check a source in.
   const uint64_t checks =
       experiment.exchanges() ? 1 : source + (experiment.scans() ? ranks : source);

@@ -6,20 +6,26 @@
 #include <list>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "runtime/card/driver.hpp"
 #include "runtime/card/messages/messenger.hpp"
 #include "runtime/steps/transport.hpp"
 #include "sim/host.hpp"
-#include "tools/tutti/sim/experiment.hpp"
+#include "tools/tutti/sim/mirror.hpp"
+#include "tools/tutti/sim/program.hpp"
 
 namespace tutti::cli {
 
-// Bytes that the card cannot use where they lie are bounced through memory that it can. In a staged
-// call long messages go in chunks, so that those copies overlap the card's work.
+// Bytes that the card cannot use where they lie are copied through memory that it can: the mirror
+// of a staged buffer, or else a bounce buffer. In a staged call long messages go in chunks, so that
+// those copies overlap the card's work.
 class MessageTransport final : public steps::Transport {
  public:
-  MessageTransport(const Experiment& experiment, sim::Host& host, card::Driver& driver);
+  explicit MessageTransport(const Caller& caller);
+
+  // The host has written these bytes.
+  void forget(std::span<const std::byte> bytes);
 
   void send(size_t step, uint32_t peer, std::span<const std::byte> bytes) override;
   void receive(size_t step, uint32_t peer, std::span<std::byte> room) override;
@@ -36,14 +42,18 @@ class MessageTransport final : public steps::Transport {
     uint32_t peer = 0;
     std::span<const std::byte> from = {};
     std::span<std::byte> into = {};
+    // Where the card finds it, if not in its own place: in one of the next two.
+    std::span<std::byte> detour = {};
+    Mirror* mirror = nullptr;
     std::optional<card::Buffer> bounce = std::nullopt;
     std::optional<card::Message> message = std::nullopt;
   };
 
   template <class Byte, class Start>
   void in_chunks(size_t step, std::span<Byte> bytes, const Start& start);
-  std::optional<card::Buffer> bounce_for(std::span<const std::byte> bytes);
+  void find_detour(Chunk& chunk, std::span<const std::byte> bytes);
   void copy(std::span<const std::byte> from, std::span<std::byte> into);
+  void advance_messenger();
   // Each of these makes one copy at most, and says whether it did.
   bool start_sends();
   bool end_chunks();
@@ -52,6 +62,7 @@ class MessageTransport final : public steps::Transport {
   bool staged_;
   sim::Host& host_;
   card::Driver& driver_;
+  std::vector<Mirror> mirrors_;
   std::map<size_t, Transfer> transfers_;
   std::deque<Chunk> unsent_;
   std::list<Chunk> started_;
