@@ -123,6 +123,11 @@ Pattern PatternPlan::pattern(uint32_t member) const {
   return result;
 }
 
+bool PatternPlan::finds_prefixes() const {
+  return std::ranges::is_sorted(table_) && !along_row_.has_followers() &&
+         !along_column_.has_followers();
+}
+
 uint32_t PatternPlan::source_edge(uint32_t member, uint32_t root) const {
   if (member == root) throw std::invalid_argument("a broadcast's root has no source edge");
   const Coordinates place = places_.at(member);

@@ -25,6 +25,9 @@ class PatternPlan {
   // The edge by which the root's value first reaches another member: all that a broadcast waits
   // for.
   uint32_t source_edge(uint32_t member, uint32_t root) const;
+  // Whether, on every member, the values that come before its own in the rounds are those of the
+  // lower ranks, each once. Their fold is then an exclusive scan.
+  bool finds_prefixes() const;
 
  private:
   // Tries the members as a table with `columns` in a row.

@@ -55,7 +55,7 @@ uint32_t RadixExchange::edge_count() const {
 }
 
 uint32_t RadixExchange::round_count() const {
-  return static_cast<uint32_t>(radices_.size()) + (blocks_ < length_ ? 2 : 0);
+  return static_cast<uint32_t>(radices_.size()) + (has_followers() ? 2 : 0);
 }
 
 uint32_t RadixExchange::latency(std::span<const uint32_t> reach) const {

@@ -24,6 +24,7 @@ class RadixExchange {
   // In cycles. reach[n] is how many hops apart members are that lie within n places of each other.
   uint32_t latency(std::span<const uint32_t> reach) const;
 
+  bool has_followers() const { return blocks_ < length_; }
   // How many edges append_to adds.
   uint32_t edges_at(uint32_t position) const;
   // Adds the edges and rounds of line[position]. Every member of the line must have the same number

@@ -26,6 +26,7 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
     if (!contributions.empty()) {
       const Contribution<Bits>& contribution = contributions.read();
       values_.set(contribution.slot, contribution.value);
+      payloads_.set(contribution.slot, contribution.value);
     } else if (folding_) {
       folding_ = fold_results.empty();
       if (!folding_) total_ = fold_results.read();
@@ -44,10 +45,11 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
       case StepKind::kComplete: return complete(step, Outcome::kDone, value);
       case StepKind::kOpen: return open(step, value);
       case StepKind::kKeep:
-        values_.set(step.slot, total_);
+        if (has_total_) values_.set(step.slot, total_);
         has_total_ = false;
         return true;
-      default: return take(step, value);
+      default:
+        return take(step, step.kind == StepKind::kTakePayload ? payloads_.get(step.slot) : value);
     }
   }
 
@@ -90,6 +92,7 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
   }
 
   Table<Word<Bits>, kGroupSlots> values_;
+  Table<Word<Bits>, kGroupSlots> payloads_;
   Word<Bits> total_;
   bool has_total_ = false;
   bool folding_ = false;

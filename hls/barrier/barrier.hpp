@@ -28,6 +28,8 @@ struct Pattern {
   bool settles = false;  // Sends nothing, and waits only for the previous run.
   bool opens = false;    // Ends by opening an exchange, unless the value is a veto.
   bool has_value = false;
+  bool scans = false;  // The last round folds the run's earlier mail instead of its own.
+  bool is_exclusive = false;
 };
 
 template <int Bits>
@@ -66,12 +68,13 @@ inline MailboxIndex mailbox_of(Slot slot, RunCount run, EdgeNumber edge) {
 }
 
 enum class StepKind : uint8_t {
-  kSend,      // The group's value, if header.words is 1.
-  kTakeOwn,   // The next operand is the group's value,
-  kTakeMail,  // or the next word from the mailboxes.
-  kKeep,      // The operands' fold becomes the group's value.
-  kComplete,  // With the group's value, if header.words is 1; header.sequence is the number.
-  kOpen,      // Likewise if the value is a veto; otherwise the group's exchange may begin.
+  kSend,         // The group's value, if header.words is 1.
+  kTakeOwn,      // The next operand is the group's value,
+  kTakeMail,     // or the next word from the mailboxes.
+  kKeep,         // The operands' fold becomes the group's value.
+  kComplete,     // With the group's value, if header.words is 1; header.sequence is the number.
+  kOpen,         // Likewise if the value is a veto; otherwise the group's exchange may begin.
+  kTakePayload,  // The next operand is the value that the run began with.
 };
 
 struct BarrierStep {

@@ -54,6 +54,7 @@ struct Sequencer : Kernel<Sequencer> {
     Pattern pattern;
     RoundNumber round;
     bool has_sent = false;
+    uint32_t earlier = 0;  // The edges whose values came before the card's own.
   };
   struct Inbox {
     // For each mailbox and edge, the inverse of the high bit of the last message's run. All zeros
@@ -66,6 +67,7 @@ struct Sequencer : Kernel<Sequencer> {
 
   const Inbox& inbox() const { return inboxes_.get(run_.pattern.slot); }
   RunCount run_count() const { return inbox().started - 1; }
+  bool takes_prefix() const { return run_.pattern.scans && table_.round().last; }
 
   void update_inbox(bool starts) {
     const Arrival& arrival = arrivals.peek();
@@ -91,7 +93,7 @@ struct Sequencer : Kernel<Sequencer> {
   }
 
   void start(const Pattern& pattern) {
-    run_ = {pattern, 0, false};
+    run_ = {pattern, 0, false, 0};
     closed_ = false;
     table_.look_up_round(pattern.slot, 0);
     step_ = Step::kCheckCredit;
@@ -161,7 +163,14 @@ struct Sequencer : Kernel<Sequencer> {
     before_own_ = static_cast<uint32_t>(low_mask(round.own_position));
     owes_own_ = pattern.folds && !round.drops_own;
     if (closed_ || (edges_ & ~inbox().arrived(run_count())) != 0) return suspend();
-    if ((pattern.folds || pattern.spreads) && edges_ != 0) {
+    run_.earlier |= round.wait & before_own_;
+    if (takes_prefix()) {
+      // That mail is still in its boxes: no peer can be two runs ahead.
+      edges_ = run_.earlier;
+      before_own_ = ~0U;
+      owes_own_ = !pattern.is_exclusive;
+      step_ = Step::kTake;
+    } else if ((pattern.folds || pattern.spreads) && edges_ != 0) {
       step_ = Step::kTake;
     } else {
       end_round();
@@ -171,7 +180,7 @@ struct Sequencer : Kernel<Sequencer> {
   void take() {
     if (steps.full() || requests.full()) return;
     if (owes_own_ && (edges_ & before_own_) == 0) {
-      steps.write(step_of(StepKind::kTakeOwn));
+      steps.write(step_of(takes_prefix() ? StepKind::kTakePayload : StepKind::kTakeOwn));
       owes_own_ = false;
     } else if (edges_ != 0) {
       steps.write(step_of(StepKind::kTakeMail));

@@ -14,6 +14,7 @@ struct Command {
     return doorbell::kOpcode.get(doorbell) == static_cast<uint32_t>(opcode);
   }
   bool is_put() const { return is(Opcode::kPut) || is(Opcode::kSmallPut); }
+  bool folds_inline() const { return is(Opcode::kSmallAllreduce) || is(Opcode::kSmallScan); }
   bool is_line() const {
     return is(Opcode::kScan) || is(Opcode::kExscan) || is(Opcode::kReduceScatter);
   }

@@ -50,7 +50,7 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
 
   static bool is_count(uint32_t count, uint32_t most) { return count != 0 && count <= most; }
   static bool is_small(const Command& command) {
-    return command.is(Opcode::kBarrier) || command.is(Opcode::kSmallAllreduce) ||
+    return command.is(Opcode::kBarrier) || command.folds_inline() ||
            command.is(Opcode::kSmallBroadcast) || command.is(Opcode::kSettle);
   }
   static bool folds(const Command& command) {
@@ -78,7 +78,7 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
     const bool knows_fold =
         can_fold(static_cast<ElementType>(doorbell::kType.get(command.doorbell)),
                  static_cast<Operation>(doorbell::kOperation.get(command.doorbell)));
-    if (is_small(command)) return knows_fold || !command.is(Opcode::kSmallAllreduce);
+    if (is_small(command)) return knows_fold || !command.folds_inline();
     if (command.is(Opcode::kExchange)) return is_exchange_well_formed(command);
     const uint32_t shape = command.arguments[argument::kLayout];
     const uint32_t ring_log = layout::kRingLog.get(shape);

@@ -23,8 +23,10 @@ inline Pattern pattern_of(const Issue& issue) {
   pattern.slot = command.slot();
   pattern.number = issue.number;
   pattern.opens = command.is(Opcode::kExchange);
-  pattern.folds = pattern.opens ? doorbell::kVotes.get(command.doorbell) != 0
-                                : command.is(Opcode::kSmallAllreduce);
+  pattern.folds =
+      pattern.opens ? doorbell::kVotes.get(command.doorbell) != 0 : command.folds_inline();
+  pattern.scans = command.is(Opcode::kSmallScan);
+  pattern.is_exclusive = doorbell::kIsExclusive.get(command.doorbell) != 0;
   pattern.spreads = command.is(Opcode::kSmallBroadcast);
   pattern.settles = command.is(Opcode::kSettle);
   pattern.has_value = pattern.folds || (pattern.spreads && command.is_root());

@@ -42,6 +42,9 @@ enum class Opcode : uint8_t {
   kScan,
   kExscan,
   kReduceScatter,  // The line is a ring.
+  // Like kSmallAllreduce, but the result is the fold of what came before the card's own value in
+  // each round, and then of its payload. No round of the pattern may drop the card's value.
+  kSmallScan,
 };
 
 constexpr uint32_t kArgumentCount = 16;
@@ -50,10 +53,11 @@ namespace doorbell {
 constexpr Field kOpcode{0, 4};
 constexpr Field kSlot{4, 6};
 constexpr Field kFromRing{10, 1};
-constexpr Field kIsRoot{11, 1};      // Of a broadcast, or of a stream command's tree.
-constexpr Field kType{12, 4};        // ElementType
-constexpr Field kOperation{16, 4};   // Operation
-constexpr Field kSourceEdge{20, 5};  // kSmallBroadcast: the edge that brings the root's payload.
+constexpr Field kIsRoot{11, 1};       // Of a broadcast, or of a stream command's tree.
+constexpr Field kIsExclusive{11, 1};  // kSmallScan: the card's payload is left out.
+constexpr Field kType{12, 4};         // ElementType
+constexpr Field kOperation{16, 4};    // Operation
+constexpr Field kSourceEdge{20, 5};   // kSmallBroadcast: the edge that brings the root's payload.
 
 constexpr Field kFrames{10, 22};  // kAdvance
 

@@ -78,8 +78,10 @@ Block result_block(const Collective& collective, uint32_t rank) {
 }
 
 bool is_empty(const Collective& collective, uint32_t members) {
-  if (collective.kind == kBarrier || (is_exchange(collective.kind) && collective.irregular)) {
-    return false;
+  if (collective.kind == kBarrier) return false;
+  if (is_exchange(collective.kind)) {
+    const ExchangeBlocks blocks(collective, collective.root, members);
+    return blocks.all_know_longest() && blocks.longest() == 0;
   }
   return vector_bytes(collective, members) == 0;
 }

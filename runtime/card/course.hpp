@@ -9,7 +9,7 @@
 
 #include "runtime/card/collective.hpp"
 #include "runtime/card/group_plan.hpp"
-#include "runtime/card/staging_ring.hpp"
+#include "runtime/card/part.hpp"
 
 namespace tutti::card {
 

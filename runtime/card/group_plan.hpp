@@ -30,6 +30,7 @@ class GroupPlan {
   // What puts the pattern in the card's group table.
   std::vector<RegisterWrite> table_writes() const;
   uint32_t source_edge(uint32_t root) const { return patterns_.source_edge(rank_, root); }
+  bool pattern_finds_prefixes() const { return patterns_.finds_prefixes(); }
   TreePlanner& trees() { return trees_; }
   // The ranks in the order of their nodes. On a whole torus, no two steps of this ring share a
   // cable.

@@ -44,9 +44,10 @@ void GroupQueue::prepare_exchanges() {
 }
 
 std::shared_ptr<Transfer> GroupQueue::make_transfer(const Collective& collective) {
-  if (SmallTransfer::takes(collective, plan_.size(), card_.word_bytes())) {
-    unsettled_ = collective.kind == CollectiveKind::kBroadcast;
-    return std::make_shared<SmallTransfer>(card_, plan_, collective);
+  if (SmallTransfer::takes(collective, plan_, card_.word_bytes())) {
+    auto transfer = std::make_shared<SmallTransfer>(card_, plan_, collective);
+    unsettled_ = transfer->is_broadcast();
+    return transfer;
   }
   share_tickets(plan_.tickets().size());
   if (is_exchange(collective.kind)) {

@@ -5,23 +5,11 @@
 #include <cstddef>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "runtime/card/card.hpp"
+#include "runtime/card/part.hpp"
 
 namespace tutti::card {
-
-// Bytes of the caller's, and their place in a stream.
-template <class Byte>
-struct Part {
-  size_t position = 0;
-  std::span<Byte> bytes;
-
-  size_t end() const { return position + bytes.size(); }
-};
-// In the stream's order, and none of them empty.
-template <class Byte>
-using Parts = std::vector<Part<Byte>>;
 
 class StagingRing {
  public:

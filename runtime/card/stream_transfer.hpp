@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/card/course.hpp"
+#include "runtime/card/staging_ring.hpp"
 #include "runtime/card/transfer.hpp"
 
 namespace tutti::card {

@@ -49,7 +49,7 @@ card::Collective random_collective(Random& random, CollectiveKind kind, size_t b
   if (kind == kAlltoall && !random.one_in(4)) {
     collective.method = random.pick(std::array{kPhased, kPhasedAnd, kBarriers, kShift, kRandom});
   }
-  if (kind == kAllgather)
+  if (kind == kAllgather && !random.one_in(4))
     collective.method = random.pick(std::array{kRing, kRing, kShift, kPhased});
   return collective;
 }

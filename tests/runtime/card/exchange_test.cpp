@@ -162,6 +162,34 @@ TEST_CASE("scans and reduce-scatters, in place and with the smallest windows") {
   }
 }
 
+TEST_CASE("scans, gathers and scatters of one word follow the group's pattern") {
+  Random random(29);
+  for (const char* fabric : {"ring:1", "ring:2", "ring:7", "torus:4x4", "torus:5x3", "torus:6x6"}) {
+    CAPTURE(fabric);
+    Rig rig({fabric, "alveo-100g"});
+    Team team = rig.whole_team();
+    Schedule schedule(rig, random);
+    std::vector<const Call*> calls;
+    for (int round = 0; round < 4; ++round) {
+      for (const CollectiveKind kind : {kScan, kExscan, kAllgather, kGather, kScatter}) {
+        const size_t most = is_exchange(kind) ? 64 / rig.size() : 64;
+        card::Collective collective =
+            random_collective(random, kind, 1 + random.below(most), rig.size());
+        collective.tree.reset();
+        collective.method.reset();
+        collective.irregular = kind == kAllgather && round == 0 && most > 1;
+        if (collective.irregular) collective.bytes = most / 2;
+        calls.push_back(&schedule.add(team, {collective}));
+      }
+    }
+    schedule.randomise_paces();
+    CHECK(schedule.run() == calls.size() * rig.size());
+    for (const Call* call : calls)
+      CHECK((call->algorithm() == "exchange" || call->algorithm() == "none"));
+    rig.require_clean();
+  }
+}
+
 TEST_CASE("a malformed exchange is refused before anything is sent") {
   Rig rig({"ring:2"});
   Team team = rig.whole_team();
