@@ -43,6 +43,7 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
     switch (step.kind) {
       case StepKind::kSend: return emit(network, step.header, value);
       case StepKind::kComplete: return complete(step, Outcome::kDone, value);
+      case StepKind::kCancel: return complete(step, Outcome::kClosedGroup, value);
       case StepKind::kOpen: return open(step, value);
       case StepKind::kKeep:
         if (has_total_) values_.set(step.slot, total_);

@@ -48,7 +48,8 @@ struct Acquaintance {
 enum class News : uint8_t {
   kMessage,
   kAcquaintance,  // It stands for the message of the run before the first.
-  kReset,         // The group was opened or closed.
+  kOpen,
+  kClose,
   kJoin,
 };
 
@@ -75,6 +76,7 @@ enum class StepKind : uint8_t {
   kComplete,     // With the group's value, if header.words is 1; header.sequence is the number.
   kOpen,         // Likewise if the value is a veto; otherwise the group's exchange may begin.
   kTakePayload,  // The next operand is the value that the run began with.
+  kCancel,       // Completes a run whose group was closed.
 };
 
 struct BarrierStep {

@@ -50,8 +50,8 @@ struct Mailboxes : Kernel<Mailboxes<Bits>> {
     if (!opens && !setting.is_group(GroupAction::kClose)) return;
     const Slot slot = group::kSlot.get(setting.value);
     owners_.set(slot, {group::kGeneration.get(setting.value), opens});
-    arrivals.write(
-        {0, slot, {}, {}, setting.is_group(GroupAction::kJoin) ? News::kJoin : News::kReset});
+    const News opening = setting.is_group(GroupAction::kJoin) ? News::kJoin : News::kOpen;
+    arrivals.write({0, slot, {}, {}, opens ? opening : News::kClose});
   }
 
   void receive(const Header& header) {

@@ -28,7 +28,8 @@ struct Sequencer : Kernel<Sequencer> {
       case Step::kSend: send(); break;
       case Step::kCheckMail: check_mail(); break;
       case Step::kTake: take(); break;
-      case Step::kComplete: complete(); break;
+      case Step::kComplete: end(run_.pattern.opens ? StepKind::kOpen : StepKind::kComplete); break;
+      case Step::kCancel: end(StepKind::kCancel); break;
     }
     const bool meets = !arrivals.empty() && arrivals.peek().news == News::kAcquaintance;
     if (starts || (!arrivals.empty() && (!meets || settings.empty()))) update_inbox(starts);
@@ -48,7 +49,8 @@ struct Sequencer : Kernel<Sequencer> {
     kSend,
     kCheckMail,
     kTake,
-    kComplete
+    kComplete,
+    kCancel
   };
   struct Run {
     Pattern pattern;
@@ -61,6 +63,7 @@ struct Sequencer : Kernel<Sequencer> {
     // thus says that the run before the first has come from everyone.
     uint32_t marks[2] = {};
     RunCount started;
+    bool closed = false;  // A run then ends at its next wait, as when a group fails to form.
 
     uint32_t arrived(RunCount run) const { return run / 2 == 0 ? marks[run % 2] : ~marks[run % 2]; }
   };
@@ -75,11 +78,13 @@ struct Sequencer : Kernel<Sequencer> {
     Inbox inbox = inboxes_.get(slot);
     if (starts) {
       ++inbox.started;
-    } else if (arrival.news == News::kReset || arrival.news == News::kJoin) {
+    } else if (arrival.news == News::kClose) {
+      inbox.closed = true;
+      has_news_ |= bit_at(slot);
+    } else if (arrival.news == News::kOpen || arrival.news == News::kJoin) {
       inbox = {};
       if (arrival.news == News::kJoin) inbox.marks[kRunBeforeFirst % 2] = ~0U;
       waiting_ &= ~bit_at(slot);
-      closed_ |= slot == run_.pattern.slot;
     } else {
       for (uint32_t box = 0; box < 2; ++box) {
         const uint32_t mark = uint32_t{arrival.run % 2 == box} << arrival.edge;
@@ -94,7 +99,6 @@ struct Sequencer : Kernel<Sequencer> {
 
   void start(const Pattern& pattern) {
     run_ = {pattern, 0, false, 0};
-    closed_ = false;
     table_.look_up_round(pattern.slot, 0);
     step_ = Step::kCheckCredit;
   }
@@ -110,7 +114,6 @@ struct Sequencer : Kernel<Sequencer> {
     const Slot slot = turn_.chosen();
     run_ = runs_.get(slot);
     run_.pattern.slot = slot;
-    closed_ = !waiting_.bit(slot);
     waiting_ &= ~bit_at(slot);
     has_news_ &= ~bit_at(slot);
     table_.look_up_round(slot, run_.round);
@@ -119,13 +122,19 @@ struct Sequencer : Kernel<Sequencer> {
 
   void suspend() {
     runs_.set(run_.pattern.slot, run_);
-    if (!closed_) waiting_ |= bit_at(run_.pattern.slot);
+    waiting_ |= bit_at(run_.pattern.slot);
     step_ = Step::kIdle;
+  }
+
+  void cancel() {
+    run_.pattern.has_value = false;
+    step_ = Step::kCancel;
   }
 
   void check_credit() {
     edges_ = table_.round().send;
-    if (closed_ || (edges_ & ~inbox().arrived(run_count() - 1)) != 0) return suspend();
+    if (inbox().closed) return cancel();
+    if ((edges_ & ~inbox().arrived(run_count() - 1)) != 0) return suspend();
     if (run_.pattern.settles) return end_round();
     run_.has_sent = true;
     step_ = edges_ != 0 ? Step::kFindPeer : Step::kCheckMail;
@@ -162,7 +171,8 @@ struct Sequencer : Kernel<Sequencer> {
     edges_ = pattern.spreads ? round.wait & source : round.wait;
     before_own_ = static_cast<uint32_t>(low_mask(round.own_position));
     owes_own_ = pattern.folds && !round.drops_own;
-    if (closed_ || (edges_ & ~inbox().arrived(run_count())) != 0) return suspend();
+    if (inbox().closed) return cancel();
+    if ((edges_ & ~inbox().arrived(run_count())) != 0) return suspend();
     run_.earlier |= round.wait & before_own_;
     if (takes_prefix()) {
       // That mail is still in its boxes: no peer can be two runs ahead.
@@ -201,9 +211,9 @@ struct Sequencer : Kernel<Sequencer> {
     step_ = last ? Step::kComplete : Step::kCheckCredit;
   }
 
-  void complete() {
+  void end(StepKind kind) {
     if (steps.full()) return;
-    steps.write(step_of(run_.pattern.opens ? StepKind::kOpen : StepKind::kComplete));
+    steps.write(step_of(kind));
     step_ = Step::kIdle;
   }
 
@@ -219,7 +229,6 @@ struct Sequencer : Kernel<Sequencer> {
   uint32_t edges_ = 0;  // Yet to send on, or to take from.
   uint32_t before_own_ = 0;
   bool owes_own_ = false;
-  bool closed_ = false;  // Under the run, as when a group fails to form. The run then stops.
 };
 
 }  // namespace hls

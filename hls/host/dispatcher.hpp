@@ -74,6 +74,15 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
            command.arguments[argument::kArrivals] <= kMaxSteps;
   }
 
+  static bool is_ring_well_formed(const Command& command) {
+    const uint32_t(&arguments)[kArgumentCount] = command.arguments;
+    bool rising = arguments[argument::kStretches + kStretchEnds - 1] <= arguments[argument::kWords];
+    for (uint32_t end = 1; end < kStretchEnds; ++end) {
+      rising &= arguments[argument::kStretches + end - 1] <= arguments[argument::kStretches + end];
+    }
+    return rising && children_of(command) != 0 && !command.is_root();
+  }
+
   static bool is_well_formed(const Command& command) {
     const bool knows_fold =
         can_fold(static_cast<ElementType>(doorbell::kType.get(command.doorbell)),
@@ -86,6 +95,7 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
     const bool may_fold = knows_fold && fits(windows, layout::kChildCount.get(shape)) &&
                           fits(windows >> window::kBits);
     return (folds(command) ? may_fold : command.is(Opcode::kBroadcast)) &&
+           (!command.is(Opcode::kReduceScatter) || is_ring_well_formed(command)) &&
            fits(command.arguments[argument::kMulticastWindow]) &&
            is_count(command.arguments[argument::kWords], kMaxStreamWords) &&
            is_count(layout::kTailBytes.get(shape), kWordBytes) &&

@@ -70,6 +70,8 @@ constexpr Field kY{10, 6};
 // learns the generation, which differs from that of the slot's recent users.
 // kJoin opens a slot whose peers are written without their slots and generations: the cards find
 // those out among themselves, and commands wait for that.
+// Closing ends a running pattern with Outcome::kClosedGroup. The host waits for that completion
+// before it opens the slot again.
 enum class GroupAction : uint8_t { kSelect, kOpen, kClose, kJoin };
 namespace group {
 constexpr Field kSlot{0, 6};
@@ -107,7 +109,7 @@ enum class Counter : uint8_t {
   kMisplacedBlocks,  // Beyond their exchange's landing.
   kStaleSignals,     // For a group that was closed.
   kStalePuts,        // With another job's key.
-  kStaleBlocks,      // The next four: data for no running command.
+  kStaleBlocks,      // The next four: data for another command than the group's latest.
   kStaleChildData,
   kStaleHostData,
   kStaleParentData,

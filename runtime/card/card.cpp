@@ -127,19 +127,29 @@ void Card::post(QueuePlace place, bool idle, uint64_t doorbell,
   device_.write_register(hls::reg::kDoorbell, word);
 }
 
+uint64_t Card::load(QueuePlace place, size_t offset) const {
+  std::byte* const word = &memory_[hls::completion_entry(place.queue, place.number) + offset];
+  return std::atomic_ref(*reinterpret_cast<uint64_t*>(word)).load(std::memory_order_acquire);
+}
+
+uint64_t Card::load_status(QueuePlace place) const {
+  device_.sync_from_card(hls::completion_entry(place.queue, place.number), hls::kEntryBytes);
+  return load(place, hls::kEntryStatus);
+}
+
+bool Card::has_ended(QueuePlace place) {
+  check_alive();
+  return hls::status::kOutcome.get(load_status(place)) >=
+         static_cast<uint32_t>(hls::Outcome::kDone);
+}
+
 Status Card::status(QueuePlace place) {
-  const size_t entry = hls::completion_entry(place.queue, place.number);
-  const auto load = [&](size_t offset) {
-    return std::atomic_ref(*reinterpret_cast<uint64_t*>(&memory_[entry + offset]))
-        .load(std::memory_order_acquire);
-  };
-  device_.sync_from_card(entry, hls::kEntryBytes);
-  const uint64_t status = load(hls::kEntryStatus);
+  const uint64_t status = load_status(place);
   const auto outcome = static_cast<hls::Outcome>(hls::status::kOutcome.get(status));
   const uint32_t words = hls::status::kWords.get(status);
   const bool vetoed = outcome == hls::Outcome::kVetoed;
   if (outcome == hls::Outcome::kDone || vetoed) {
-    return {true, words, load(hls::kEntryCycles), vetoed};
+    return {true, words, load(place, hls::kEntryCycles), vetoed};
   }
   if (outcome == hls::Outcome::kPending || outcome == hls::Outcome::kRunning) {
     check_alive();

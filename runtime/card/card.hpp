@@ -73,6 +73,8 @@ class Card {
   void clear_status(QueuePlace place);
   // Throws CardError if the command has failed, or the card has died.
   Status status(QueuePlace place);
+  // In any way. Throws CardError if the card has died.
+  bool has_ended(QueuePlace place);
   // Of a small collective that is done, or a vetoed exchange.
   const std::byte* result(QueuePlace place) const;
 
@@ -81,6 +83,8 @@ class Card {
   void check_faults();
 
  private:
+  uint64_t load(QueuePlace place, size_t offset) const;
+  uint64_t load_status(QueuePlace place) const;
   [[noreturn]] void fail(const std::string& reason) const;
 
   Device& device_;

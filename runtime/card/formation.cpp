@@ -7,28 +7,27 @@ namespace tutti::card {
 
 Formation::Formation(GroupSlots& slots, Refusals& refusals, std::span<const uint32_t> nodes,
                      uint32_t rank, uint64_t key)
-    : slots_(&slots),
-      refusals_(&refusals),
+    : refusals_(&refusals),
       key_(std::make_unique<uint64_t>(key)),
       queue_(slots.join(nodes, rank, key)),
-      untold_(Refusals::neighbours(nodes, rank)),
-      unheard_(untold_) {
+      neighbours_(Refusals::neighbours(nodes, rank)),
+      unheard_(neighbours_) {
   if (!queue_) refuse();
 }
 
 void Formation::refuse() {
-  if (queue_) slots_->withdraw(*queue_);
-  queue_.reset();
-  for (const uint32_t node : std::exchange(untold_, {})) {
-    notes_.push_back(refusals_->send(node, *key_));
-  }
+  if (std::exchange(refused_, true)) return;
+  if (queue_) queue_->withdraw();
+  for (const uint32_t node : neighbours_) notes_.push_back(refusals_->send(node, *key_));
 }
 
 Progress Formation::progress() {
   if (queue_ && queue_->progress().done) {
-    group_ = Group(std::move(queue_));
+    if (!refused_) {
+      group_ = Group(queue_);
+      unheard_.clear();
+    }
     queue_.reset();
-    unheard_.clear();
   }
   if (std::erase_if(unheard_, [&](uint32_t node) { return refusals_->take(node, *key_); }) != 0) {
     refuse();

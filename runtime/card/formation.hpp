@@ -34,13 +34,13 @@ class Formation {
 
   void refuse();
 
-  GroupSlots* slots_;
   Refusals* refusals_;
   std::unique_ptr<uint64_t> key_;
-  std::shared_ptr<GroupQueue> queue_;  // Until the outcome is known.
+  std::shared_ptr<GroupQueue> queue_;  // Until the card has finished with its first command.
   std::optional<Group> group_;
+  bool refused_ = false;
   // Nodes, for the news of a refusal.
-  std::vector<uint32_t> untold_;
+  std::vector<uint32_t> neighbours_;
   std::vector<uint32_t> unheard_;
   std::vector<Message> notes_;
 };

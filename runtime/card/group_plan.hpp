@@ -19,6 +19,7 @@ class GroupPlan {
 
   uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
   uint32_t rank() const { return rank_; }
+  GroupTicket ticket() const { return own_; }
   uint32_t slot() const { return own_.slot; }
 
   void set_ticket(uint32_t member, GroupTicket ticket);

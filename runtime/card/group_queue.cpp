@@ -26,6 +26,12 @@ void GroupQueue::join(GroupTicket ticket, uint64_t key) {
   post_ready();
 }
 
+void GroupQueue::withdraw() {
+  const std::lock_guard lock(mutex_);
+  card_.write({{group_write(hls::GroupAction::kClose, plan_.ticket())}});
+  withdrawn_ = true;
+}
+
 void GroupQueue::share_tickets(size_t end) {
   while (shared_ticket_bytes_ < end) {
     const size_t bytes = std::min<size_t>(end - shared_ticket_bytes_, card_.word_bytes());
@@ -98,6 +104,7 @@ void GroupQueue::post_ready() {
 
 Progress GroupQueue::progress() {
   const std::lock_guard lock(mutex_);
+  if (withdrawn_) return {.done = card_.has_ended({plan_.slot(), 0})};
   size_t copied = 0;
   while (!transfers_.empty() && copied == 0) {
     post_ready();

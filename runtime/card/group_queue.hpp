@@ -18,6 +18,8 @@ class GroupQueue {
   // One of these two comes first.
   void install(std::span<const GroupMember> members);
   void join(GroupTicket ticket, uint64_t key);
+  // From a group that will never form. Progress is then done once the card has dropped its command.
+  void withdraw();
 
   const GroupPlan& plan() const { return plan_; }
   std::shared_ptr<Transfer> start(const Collective& collective);
@@ -38,6 +40,7 @@ class GroupQueue {
   std::mutex mutex_;
   std::deque<std::shared_ptr<Transfer>> transfers_;
   size_t shared_ticket_bytes_ = 0;
+  bool withdrawn_ = false;
   bool unsettled_ = false;  // The pattern last ran for a broadcast.
 };
 

@@ -39,15 +39,6 @@ std::shared_ptr<GroupQueue> GroupSlots::join(std::span<const uint32_t> nodes, ui
   return queue;
 }
 
-void GroupSlots::withdraw(const GroupQueue& queue) {
-  const std::lock_guard lock(mutex_);
-  // Reads, so that the card has started the group's command before the slot closes, and has dropped
-  // it before the slot opens again.
-  card_.check_faults();
-  close(queue.plan().slot());
-  card_.check_faults();
-}
-
 std::optional<GroupTicket> GroupSlots::open_locked(hls::GroupAction action) {
   // A read takes about as long as a dropped group needs to wind down, unless a member is late.
   for (int read = 0; !close_dropped_locked() && all_open() && read < kReadsForASlot; ++read) {

@@ -19,8 +19,6 @@ class GroupSlots {
   void abandon(GroupTicket ticket);
   // Starts the greetings and the sharing of slots. Null if there is no free slot.
   std::shared_ptr<GroupQueue> join(std::span<const uint32_t> nodes, uint32_t rank, uint64_t key);
-  // From a group that will never form.
-  void withdraw(const GroupQueue& queue);
   bool has_free_slot();
   // True if no dropped group is left waiting for the card.
   bool close_dropped();
