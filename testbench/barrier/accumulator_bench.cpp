@@ -29,7 +29,8 @@ TEST_CASE("each group's value is folded from left to right, sent and completed")
   bench.on_receive(dut.fold_requests, [&](const FoldRequest<512>& request) {
     bench.send(dut.fold_results, mix(request.left, request.right));
   });
-  Words<512> values = random_words(random, kGroupSlots);
+  const Words<512> payloads = random_words(random, kGroupSlots);
+  Words<512> values = payloads;
   for (uint32_t slot = 0; slot < kGroupSlots; ++slot)
     bench.send(dut.contributions, {values[slot], slot});
   bench.drain();
@@ -40,13 +41,16 @@ TEST_CASE("each group's value is folded from left to right, sent and completed")
     const uint32_t slot = below(random, kGroupSlots);
     bench.send_all(dut.steps, {step_of(StepKind::kSend, slot), step_of(StepKind::kSend, slot, 0)});
     sent.push_back(values[slot]);
-    const uint32_t operands = 1 + below(random, 4);
+    const uint32_t operands = below(random, 5);  // With none, the value stays.
     const uint32_t own = below(random, operands + 1);
-    Word<512> total;
+    const bool scans = below(random, 2) == 0;
+    const StepKind take_own = scans ? StepKind::kTakePayload : StepKind::kTakeOwn;
+    Word<512> total = values[slot];
     for (uint32_t index = 0; index < operands; ++index) {
-      const Word<512> operand = index == own ? values[slot] : random_word(random);
+      const Word<512> operand =
+          index == own ? (scans ? payloads : values)[slot] : random_word(random);
       if (index != own) bench.send(dut.mail, operand);
-      bench.send(dut.steps, step_of(index == own ? StepKind::kTakeOwn : StepKind::kTakeMail, slot));
+      bench.send(dut.steps, step_of(index == own ? take_own : StepKind::kTakeMail, slot));
       total = index == 0 ? operand : mix(total, operand);
     }
     bench.send_all(dut.steps, {step_of(StepKind::kKeep, slot), step_of(StepKind::kComplete, slot)});
@@ -95,6 +99,18 @@ TEST_CASE("an exchange opens with the echo, unless its ballot holds a veto") {
   CHECK(each_of(bench.received(dut.host.heads), &HostWrite::outcome) ==
         std::vector(vetoed.size(), Outcome::kVetoed));
   CHECK(bench.received(dut.host.words) == results);
+}
+
+TEST_CASE("a cancelled run completes as a closed group's") {
+  Bench<Accumulator<512>> bench;
+  auto& dut = bench.dut();
+  BarrierStep step = step_of(StepKind::kCancel, 9, 0);
+  step.header.sequence = 1234;
+  bench.send(dut.steps, step);
+  const HostWrite write = bench.receive(dut.host.heads, 1).back();
+  CHECK((write.outcome == Outcome::kClosedGroup && write.queue == 9 && write.number == 1234));
+  bench.drain();
+  CHECK(bench.received(dut.host.words).empty());
 }
 
 TEST_CASE("greetings go out between the steps' messages") {

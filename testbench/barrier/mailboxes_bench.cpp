@@ -17,10 +17,10 @@ TEST_CASE(
   bench.send(dut.acquaintances, {0xABCDEF, 63, 17});
   bench.drain();
   using Item = std::tuple<uint32_t, uint32_t, uint32_t, News>;
-  std::vector<Item> news = {{0, 0, 0, News::kReset},
+  std::vector<Item> news = {{0, 0, 0, News::kOpen},
                             {63, 0, 0, News::kJoin},
-                            {21, 0, 0, News::kReset},
-                            {21, 0, 0, News::kReset},
+                            {21, 0, 0, News::kOpen},
+                            {21, 0, 0, News::kClose},
                             {63, 17, 3, News::kAcquaintance}};
   std::vector<Header> greetings;
   std::map<uint32_t, Word<512>> stored;

@@ -20,13 +20,13 @@ void install(SequencerBench& bench, uint32_t slot, bool joins = false) {
     for (uint32_t part = 0; part < 3; ++part)
       settings.push_back({reg::kRounds + 16 * round + 4 * part, rounds[round][part]});
   }
-  bench.send(bench.dut().arrivals, {0, slot, 0, 0, joins ? News::kJoin : News::kReset});
+  bench.send(bench.dut().arrivals, {0, slot, 0, 0, joins ? News::kJoin : News::kOpen});
   bench.send_all(bench.dut().settings, settings);
   bench.run(50);
 }
 
 void close(SequencerBench& bench, uint32_t slot) {
-  bench.send(bench.dut().arrivals, {0, slot, 0, 0, News::kReset});
+  bench.send(bench.dut().arrivals, {0, slot, 0, 0, News::kClose});
 }
 
 // The peer turns out to have slot 40 + edge / 2.
@@ -61,7 +61,9 @@ class Transcript {
       case StepKind::kTakeOwn: return "own";
       case StepKind::kTakeMail:
         return "mail" + std::to_string(bench_.received(bench_.dut().requests).at(mail_++) % 64);
+      case StepKind::kTakePayload: return "payload";
       case StepKind::kKeep: return "keep";
+      case StepKind::kCancel: return "cancel" + std::to_string(step.header.sequence) + value;
       case StepKind::kOpen: return "open" + std::to_string(step.header.sequence) + value;
       default: return "done" + std::to_string(step.header.sequence) + value;
     }
@@ -111,6 +113,37 @@ TEST_CASE("an allreduce folds in the order of the edges, whatever the order of a
   bench.send(bench.dut().patterns, pattern);
   CHECK(steps.next() == "send0+ send1+");
   CHECK(steps.after(5, 0, 0) == "mail0 own mail1 keep send31+ own mail31 keep done7+");
+}
+
+TEST_CASE("a scan ends by folding what came before its own value in every round") {
+  SequencerBench bench;
+  Transcript steps(bench);
+  // The card's value comes first in slot 6's rounds, and last in slot 7's.
+  for (const uint32_t slot : {5, 6, 7}) {
+    install(bench, slot);
+    for (uint32_t round = 0; round < 2 && slot != 5; ++round) {
+      const uint32_t edges = round == 0 ? 3 : 1U << 31U;
+      const uint32_t base = reg::kRounds + 16 * round;
+      configure(bench, {{base, edges},
+                        {base + 4, edges},
+                        {base + 8, (slot == 6 ? 0 : 32) | round << round_order::kLast.shift}});
+    }
+  }
+  const auto scan = [&](uint32_t slot, uint32_t run, bool exclusive) {
+    Pattern pattern = barrier(slot, run);
+    pattern.folds = pattern.has_value = pattern.scans = true;
+    pattern.is_exclusive = exclusive;
+    bench.send(bench.dut().patterns, pattern);
+    CHECK(steps.after(slot, 0, run) == "send0+ send1+");
+    CHECK(steps.after(slot, 1, run).ends_with("keep send31+"));
+    return steps.after(slot, 31, run);
+  };
+  CHECK(scan(7, 0, false) == "mail0 mail1 mail31 payload keep done0+");
+  CHECK(scan(7, 1, true) == "mail32 mail33 mail63 keep done1+");
+  CHECK(scan(5, 0, false) == "mail0 payload keep done0+");
+  CHECK(scan(5, 1, true) == "mail32 keep done1+");
+  CHECK(scan(6, 0, false) == "payload keep done0+");
+  CHECK(scan(6, 1, true) == "keep done1+");
 }
 
 TEST_CASE("a broadcast waits only for its source, and the next run for the credits") {
@@ -180,7 +213,7 @@ TEST_CASE("a joining group sends a round only once it has met that round's peers
   CHECK(steps.next() == "send0 send1");
 }
 
-TEST_CASE("a run stops when its group closes, in whichever cycle, and the slot starts afresh") {
+TEST_CASE("a run is cancelled once, in whichever cycle its group closes, and the slot is fresh") {
   SequencerBench bench;
   auto& dut = bench.dut();
   Transcript steps(bench);
@@ -195,6 +228,8 @@ TEST_CASE("a run stops when its group closes, in whichever cycle, and the slot s
     meet(bench, 5, 31);
     bench.run(delay);
     close(bench, 5);
+    CHECK(steps.next() == "cancel0");
+    close(bench, 5);
     CHECK(steps.next().empty());
 
     install(bench, 5);
@@ -203,6 +238,30 @@ TEST_CASE("a run stops when its group closes, in whichever cycle, and the slot s
     CHECK(steps.after(5, 1, 0) == "send0 send1 send31");
     CHECK(steps.after(5, 31, 0) == "done" + std::to_string(delay));
   }
+}
+
+TEST_CASE("a close ends a run that is sending, and one that is queued sends nothing") {
+  SequencerBench bench;
+  auto& dut = bench.dut();
+  Transcript steps(bench);
+  install(bench, 7);
+  install(bench, 6);
+  install(bench, 5, true);
+  bench.set_stalls(dut.steps, 1);
+  Pattern queued = barrier(5, 0);
+  queued.folds = queued.has_value = true;
+  bench.send_all(dut.patterns, {barrier(7, 2), barrier(6, 1), queued});
+  bench.run(50);
+  close(bench, 5);
+  close(bench, 6);
+  bench.run(50);
+  bench.set_stalls(dut.steps, 0.25);
+  CHECK(steps.next() == "send0 send1 send0 send1 cancel1 cancel0");
+  CHECK(steps.after(7, 0, 0).empty());
+  CHECK(steps.after(7, 1, 0) == "send31");
+  install(bench, 5);
+  bench.send(dut.patterns, barrier(5, 0));
+  CHECK(steps.next() == "send0 send1");
 }
 
 TEST_CASE("a message takes 2 cycles to send, and the first leaves 4 after the command") {

@@ -30,6 +30,7 @@ Issue line_of(Opcode opcode, uint32_t children, uint64_t more = 0) {
   issue.command.arguments[argument::kLayout] =
       static_cast<uint32_t>(layout::kChildCount.put(children) | layout::kTailBytes.put(8) |
                             layout::kOwnStretchFirst.put(1));
+  issue.command.arguments[argument::kWords] = 115;  // Where the last stretch ends.
   return issue;
 }
 
@@ -114,6 +115,18 @@ TEST_CASE("lines and rings use the reduction engine alone") {
   CHECK(bench.received(dut.multicasts).empty());
 }
 
+TEST_CASE("a small scan is a pattern that folds, with its payload or without") {
+  Bench<Dispatcher<512>> bench;
+  auto& dut = bench.dut();
+  bench.send_all(dut.issued, {issue_of(Opcode::kSmallScan),
+                              issue_of(Opcode::kSmallScan, doorbell::kIsExclusive.put(1)),
+                              issue_of(Opcode::kSmallAllreduce)});
+  const auto& patterns = bench.receive(dut.patterns, 3);
+  CHECK(each_of(patterns, &Pattern::scans) == std::vector{true, true, false});
+  CHECK(each_of(patterns, &Pattern::is_exclusive) == std::vector{false, true, false});
+  for (const Pattern& pattern : patterns) CHECK((pattern.folds && pattern.has_value));
+}
+
 TEST_CASE("an exchange gets a pattern, a program, a landing and an account") {
   Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
@@ -176,6 +189,7 @@ TEST_CASE("small commands, advances and puts take a cycle each") {
 TEST_CASE("a bad command gets an error and starts nothing") {
   Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
+  const Issue ring = line_of(Opcode::kReduceScatter, 1);
   const Issue allreduce = issue_of(Opcode::kAllreduce);
   const uint64_t tail = layout::kTailBytes.put(8);
   const std::vector<Issue> bad = {
@@ -197,6 +211,13 @@ TEST_CASE("a bad command gets an error and starts nothing") {
       line_of(Opcode::kExscan, 2),
       line_of(Opcode::kReduceScatter, 2),
       line_of(Opcode::kScan, 1, doorbell::kType.put(kElementTypes)),
+      line_of(Opcode::kReduceScatter, 0),
+      line_of(Opcode::kReduceScatter, 1, doorbell::kIsRoot.put(1)),
+      with(ring, argument::kStretches, 114),
+      with(ring, argument::kStretches + 1, 115),
+      with(ring, argument::kStretches + 2, 116),
+      with(ring, argument::kStretches + 3, 116),
+      issue_of(Opcode::kSmallScan, doorbell::kOperation.put(kOperations)),
       exchange_of(3, 0, 1),
       exchange_of(1, 5, 4),
       exchange_of(2, 0, kMaxPhases + 1),
