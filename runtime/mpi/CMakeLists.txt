@@ -6,8 +6,8 @@ target_compile_definitions(PkgConfig::OpenMpi INTERFACE OMPI_SKIP_MPICXX)
 
 add_library(tutti_openmpi SHARED
             communicators.cpp datatypes.cpp describer.cpp layer.cpp lineages.cpp offloader.cpp
-            packer.cpp payload.cpp plain_blocks.cpp reductions.cpp world.cpp wrap_constructors.cpp
-            wrap_counted.cpp wrap_lifetimes.cpp wrap_offloaded.cpp)
+            packer.cpp padded_pairs.cpp payload.cpp plain_blocks.cpp reductions.cpp world.cpp
+            wrap_constructors.cpp wrap_counted.cpp wrap_lifetimes.cpp wrap_offloaded.cpp)
 target_link_libraries(tutti_openmpi
                       PRIVATE tutti_core tutti_warnings PkgConfig::OpenMpi fmt::fmt ${CMAKE_DL_LIBS})
 tutti_export_headers(tutti_openmpi runtime/mpi)

@@ -12,6 +12,11 @@ Payload::Payload(const Arguments& arguments, const Communicator& communicator, P
   if (is_exchange(kind)) prepare_exchange(arguments, communicator);
 }
 
+void Payload::deliver() const {
+  received_.unpack(*packer_);
+  if (pairs_) pairs_->copy_out(pairs_destination_, pairs_wanted_);
+}
+
 void Payload::prepare_broadcast(const Arguments& arguments, const Communicator& communicator) {
   PlainBlocks& blocks = communicator.rank == arguments.root ? sent_ : received_;
   blocks = PlainBlocks(arguments.receive, communicator.size);
@@ -27,6 +32,7 @@ void Payload::prepare_reduction(const Arguments& arguments, const Communicator& 
   if (core::gets(kind, communicator.rank == arguments.root)) {
     buffers_.destination = arguments.receive.start;
   }
+  if (PaddedPairs::applies_to(send.datatype)) copy_pairs(arguments, communicator);
   if (kind != CollectiveKind::kReduceScatter) return;
 
   const std::ptrdiff_t extent = type_extent(send.datatype);
@@ -38,6 +44,20 @@ void Payload::prepare_reduction(const Arguments& arguments, const Communicator& 
     buffers_.source_blocks.push_back({offset, static_cast<size_t>(bytes)});
     offset += bytes;
   }
+}
+
+void Payload::copy_pairs(const Arguments& arguments, const Communicator& communicator) {
+  const BufferArgument& send = arguments.send;
+  size_t count = 0;
+  for (int block = 0; block < send.block_count(communicator.size); ++block) {
+    count += static_cast<size_t>(send.count_for(block));
+  }
+  const bool gets_nothing = buffers_.destination == nullptr ||
+                            (arguments.routine == core::Routine::kExscan && communicator.rank == 0);
+  pairs_destination_ = buffers_.destination;
+  pairs_wanted_ = gets_nothing ? 0 : static_cast<size_t>(send.count_for(communicator.rank));
+  buffers_.source = buffers_.destination =
+      pairs_.emplace(buffers_.source, count, send.datatype).data();
 }
 
 void Payload::prepare_exchange(const Arguments& arguments, const Communicator& communicator) {

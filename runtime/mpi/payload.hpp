@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include "runtime/core/call.hpp"
 #include "runtime/mpi/arguments.hpp"
 #include "runtime/mpi/communicators.hpp"
 #include "runtime/mpi/packer.hpp"
+#include "runtime/mpi/padded_pairs.hpp"
 #include "runtime/mpi/plain_blocks.hpp"
 
 namespace tutti::mpi {
@@ -17,16 +20,20 @@ class Payload {
 
   const core::Buffers& buffers() const { return buffers_; }
   // Once the collective is done: unpacks what was received.
-  void deliver() const { received_.unpack(*packer_); }
+  void deliver() const;
 
  private:
   void prepare_broadcast(const Arguments& arguments, const Communicator& communicator);
   void prepare_reduction(const Arguments& arguments, const Communicator& communicator);
+  void copy_pairs(const Arguments& arguments, const Communicator& communicator);
   void prepare_exchange(const Arguments& arguments, const Communicator& communicator);
 
   Packer* packer_;
   PlainBlocks sent_;
   PlainBlocks received_;
+  std::optional<PaddedPairs> pairs_;
+  void* pairs_destination_ = nullptr;
+  size_t pairs_wanted_ = 0;
   core::Buffers buffers_;
 };
 

@@ -170,10 +170,34 @@ bool reduces_to(T expected, T own, int count, MPI_Datatype datatype, MPI_Op oper
   return values == std::vector<T>(count, expected);
 }
 
+// A program may keep its own data between a pair's fields.
+void check_padding_is_left_alone(int count) {
+  struct Pair {
+    double value;
+    int index;
+    int own;
+    bool operator==(const Pair&) const = default;
+  };
+  const int rank = rank_in();
+  const int last = size_of() - 1;
+  const std::vector<Pair> mine(static_cast<size_t>(count) * size_of(), {rank + 0.5, rank, 1});
+  const auto gives = [&](int winner, const auto& call) {
+    std::vector<Pair> result(count + 1, {-1, -1, 2});
+    std::vector<Pair> expected = result;
+    if (winner >= 0) std::fill_n(expected.begin(), count, Pair{winner + 0.5, winner, 2});
+    call(mine.data(), result.data(), count, MPI_DOUBLE_INT, MPI_MAXLOC, MPI_COMM_WORLD);
+    return result == expected;
+  };
+  expect(gives(last, MPI_Allreduce) && gives(last, MPI_Reduce_scatter_block) &&
+             gives(rank, MPI_Scan) && gives(rank - 1, MPI_Exscan),
+         "only the fields of the result's pairs to be written");
+}
+
 // Host MPIs have got the signs and the wrapping wrong.
 void check_known_answers(int count) {
   const int rank = rank_in();
   const int last = size_of() - 1;
+  check_padding_is_left_alone(count);
   expect(reduces_to(-1L, rank - 1L, count, MPI_LONG, MPI_MIN), "-1 to be the least long");
   expect(reduces_to(~0UL, rank - 1UL, count, MPI_UNSIGNED_LONG, MPI_MAX) &&
              reduces_to(0U, rank - 1U, count, MPI_UNSIGNED, MPI_MIN),
