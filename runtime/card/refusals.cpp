@@ -12,7 +12,7 @@ std::vector<uint32_t> Refusals::neighbours(std::span<const uint32_t> nodes, uint
 }
 
 Message Refusals::send(uint32_t node, const uint64_t& key) {
-  return messenger_.send(node, kTag, std::as_bytes(std::span(&key, 1)));
+  return messenger_.send(node, Messenger::kDriverTag, std::as_bytes(std::span(&key, 1)));
 }
 
 bool Refusals::take(uint32_t node, uint64_t key) {
@@ -20,8 +20,8 @@ bool Refusals::take(uint32_t node, uint64_t key) {
   Sender& sender = senders_by_node_[node];
   while (true) {
     if (!sender.receive) {
-      sender.receive =
-          messenger_.receive(node, kTag, std::as_writable_bytes(std::span(&sender.room, 1)));
+      sender.receive = messenger_.receive(node, Messenger::kDriverTag,
+                                          std::as_writable_bytes(std::span(&sender.room, 1)));
     }
     if (!sender.receive->progress().done) break;
     sender.keys.insert(sender.room);

@@ -19,9 +19,6 @@ namespace tutti::card {
 
 class Refusals {
  public:
-  // The driver keeps this tag for itself.
-  static constexpr uint32_t kTag = Messenger::kMaxTag;
-
   explicit Refusals(Messenger& messenger) : messenger_(messenger) {}
 
   static std::vector<uint32_t> neighbours(std::span<const uint32_t> nodes, uint32_t rank);

@@ -53,8 +53,12 @@ std::optional<uint32_t> StreamTransfer::start_in_memory(const Parts<Byte>& parts
   return start.value_or(0);
 }
 
-uint32_t StreamTransfer::frames_in(size_t bytes) const {
-  return (card_.words_in(bytes) + hls::kFrameWords - 1) / hls::kFrameWords;
+// Only the stream's last frame may be partly filled.
+uint32_t StreamTransfer::ready_frames() const {
+  const size_t frame_bytes = size_t{hls::kFrameWords} * card_.word_bytes();
+  const bool is_partial = staging_ && !staging_->all_ready();
+  return static_cast<uint32_t>((is_partial ? staging_->ready() : course_.bytes + frame_bytes - 1) /
+                               frame_bytes);
 }
 
 void StreamTransfer::post(bool first) {
@@ -88,7 +92,7 @@ void StreamTransfer::send_command() {
   const TreePlace& tree = course_.tree;
   const uint32_t ring = staging_ ? card_.words_in(staging_->offset()) : 0;
   const int ring_log = staging_ ? std::countr_zero(card_.words_in(staging_->size())) : 0;
-  announced_frames_ = frames_in(staging_ ? staging_->ready() : bytes);
+  announced_frames_ = ready_frames();
   if (!staging_ && !course_.sources.empty()) {
     card_.device().sync_to_card(size_t{*source_} * card_.word_bytes(), bytes);
   }
@@ -122,7 +126,7 @@ void StreamTransfer::send_command() {
 }
 
 void StreamTransfer::announce_frames() {
-  const uint32_t frames = frames_in(staging_->ready());
+  const uint32_t frames = ready_frames();
   if (frames != announced_frames_) {
     card_.write(
         {{{hls::reg::kDoorbell, doorbell_for(hls::Opcode::kAdvance, plan_.slot()) |

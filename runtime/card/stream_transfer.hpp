@@ -24,7 +24,7 @@ class StreamTransfer final : public Transfer {
   std::optional<uint32_t> start_in_memory(const Parts<Byte>& parts) const;
   bool gets() const { return !course_.destinations.empty(); }
   void protect_source();
-  uint32_t frames_in(size_t bytes) const;
+  uint32_t ready_frames() const;
   void take_windows();
   void send_command();
   void announce_frames();

@@ -1,13 +1,11 @@
 #include "runtime/mpi/lineages.hpp"
 
-#include <new>
-
 #include "runtime/mpi/host_mpi.hpp"
 
 namespace tutti::mpi {
 namespace {
 
-enum class Origin : uint8_t { kWorld, kSelf, kAgreement, kDuplicate, kConstructor };
+enum class Origin : uint8_t { kWorld, kSelf, kAgreement, kConstructor };
 
 uint64_t derive(uint64_t parent, Origin origin, uint64_t number) {
   return mix_name(mix_name(parent, static_cast<uint64_t>(origin)), number);
@@ -17,9 +15,7 @@ uint64_t derive(uint64_t parent, Origin origin, uint64_t number) {
 
 struct Lineages::Lineage {
   uint64_t name;
-  // Apart, since MPI does not say when it copies the attributes for a nonblocking duplicate.
-  uint64_t duplicates = 0;
-  uint64_t other_children = 0;
+  uint64_t children = 0;
 };
 
 // The constants are those of Vigna's SplitMix64.
@@ -31,7 +27,9 @@ uint64_t mix_name(uint64_t name, uint64_t detail) {
 }
 
 Lineages::Lineages() {
-  require_success(PMPI_Comm_create_keyval(copy, destroy, &key_, nullptr));
+  // A copy callback cannot count duplicates: Open MPI also calls it in MPI_Comm_create_group, on
+  // only some of the parent's members.
+  require_success(PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, destroy, &key_, nullptr));
   give_name(MPI_COMM_WORLD, derive(0, Origin::kWorld, 0));
   give_name(MPI_COMM_SELF, derive(0, Origin::kSelf, 0));
 }
@@ -39,7 +37,7 @@ Lineages::Lineages() {
 void Lineages::record_birth(MPI_Comm parent, MPI_Comm child) const {
   Lineage* lineage = find(parent);
   if (lineage == nullptr) return;
-  const uint64_t name = derive(lineage->name, Origin::kConstructor, lineage->other_children++);
+  const uint64_t name = derive(lineage->name, Origin::kConstructor, lineage->children++);
   if (child != MPI_COMM_NULL) give_name(child, name);
 }
 
@@ -61,16 +59,6 @@ uint64_t Lineages::agree_on_name(MPI_Comm handle) {
       mix_name(derive(0, Origin::kAgreement, proposals_++), static_cast<uint64_t>(world_rank));
   require_success(PMPI_Bcast(&name, 1, MPI_UINT64_T, 0, handle));
   return name;
-}
-
-int Lineages::copy(MPI_Comm /*parent*/, int /*key*/, void* /*state*/, void* attribute, void* result,
-                   int* kept) {
-  auto& parent = *static_cast<Lineage*>(attribute);
-  auto* child =
-      new (std::nothrow) Lineage{derive(parent.name, Origin::kDuplicate, parent.duplicates++)};
-  *static_cast<void**>(result) = child;
-  *kept = 1;
-  return child != nullptr ? MPI_SUCCESS : MPI_ERR_NO_MEM;
 }
 
 int Lineages::destroy(MPI_Comm /*handle*/, int /*key*/, void* attribute, void* /*state*/) {

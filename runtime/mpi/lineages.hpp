@@ -19,7 +19,6 @@ class Lineages {
   Lineages();
 
   // After a call that was collective over all of `parent`. `child` may be null on some members.
-  // Duplicates need no such call: MPI reports them, however they are made.
   void record_birth(MPI_Comm parent, MPI_Comm child) const;
   // Nothing, on all members, if it or an ancestor was made some other way.
   std::optional<uint64_t> name_of(MPI_Comm handle) const;
@@ -32,7 +31,6 @@ class Lineages {
  private:
   struct Lineage;
 
-  static int copy(MPI_Comm parent, int key, void* state, void* attribute, void* result, int* kept);
   static int destroy(MPI_Comm handle, int key, void* attribute, void* state);
 
   Lineage* find(MPI_Comm handle) const;

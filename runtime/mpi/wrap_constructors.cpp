@@ -1,4 +1,4 @@
-// The routines that make a communicator from all of another, other than by duplicating it.
+// The routines that make a communicator from all of another.
 #include "runtime/mpi/layer.hpp"
 
 namespace {
@@ -17,6 +17,14 @@ int record_birth(int status, MPI_Comm parent, const MPI_Comm* child) {
 }  // namespace
 
 extern "C" {
+
+int MPI_Comm_dup(MPI_Comm comm, MPI_Comm* newcomm) {
+  return record_birth(PMPI_Comm_dup(comm, newcomm), comm, newcomm);
+}
+
+int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm* newcomm) {
+  return record_birth(PMPI_Comm_dup_with_info(comm, info, newcomm), comm, newcomm);
+}
 
 int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm* newcomm) {
   return record_birth(PMPI_Comm_split(comm, color, key, newcomm), comm, newcomm);

@@ -104,7 +104,8 @@ bool Conversation::progress() {
   stream();
   send_notes();
   return cells_.return_cells() && outgoing_.empty() && offered_by_number_.empty() &&
-         streaming_.empty() && unread_.empty() && waiting_by_tag_.empty() && arriving_.empty();
+         streaming_.empty() && unread_.empty() && arriving_.empty() &&
+         waiting_by_tag_.size() == waiting_by_tag_.count(Messenger::kDriverTag);
 }
 
 void Conversation::take_notes() {

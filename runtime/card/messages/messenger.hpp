@@ -43,6 +43,8 @@ class Message {
 class Messenger {
  public:
   static constexpr uint32_t kMaxTag = (1U << 24U) - 1;
+  // Not for callers. The driver's own receives with it stand for ever, and count as done.
+  static constexpr uint32_t kDriverTag = kMaxTag;
   // At twice this, the receiver's copy takes as long as a handshake, and keeps its host busy.
   static constexpr size_t kMostEagerBytes = size_t{16} * 1024;
 

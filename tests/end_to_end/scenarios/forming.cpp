@@ -22,14 +22,8 @@ void with_group_of(MPI_Comm comm, const std::function<void(MPI_Group)>& use) {
 std::vector<Constructor> known_constructors() {
   return {
       MPI_Comm_dup,
-      PMPI_Comm_dup,
       [](MPI_Comm parent, MPI_Comm* child) {
         MPI_Comm_dup_with_info(parent, MPI_INFO_NULL, child);
-      },
-      [](MPI_Comm parent, MPI_Comm* child) {
-        MPI_Request request = MPI_REQUEST_NULL;
-        MPI_Comm_idup(parent, child, &request);
-        for (int done = 0; done == 0;) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
       },
       [](MPI_Comm parent, MPI_Comm* child) { MPI_Comm_split(parent, 0, 0, child); },
       [](MPI_Comm parent, MPI_Comm* child) {
@@ -66,6 +60,12 @@ std::vector<Constructor> known_constructors() {
 
 std::vector<Constructor> unknown_constructors() {
   return {
+      PMPI_Comm_dup,
+      [](MPI_Comm parent, MPI_Comm* child) {
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Comm_idup(parent, child, &request);
+        for (int done = 0; done == 0;) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+      },
       [](MPI_Comm parent, MPI_Comm* child) { PMPI_Comm_split(parent, 0, 0, child); },
       [](MPI_Comm parent, MPI_Comm* child) {
         with_group_of(parent,
@@ -101,7 +101,26 @@ const Scenario kKnownLineages("known_lineages", [] {
   check_all_collectives(duplicate(MPI_COMM_SELF));
 });
 
-const Scenario kUnknownLineages("unknown_lineages", [] { check_families(unknown_constructors()); });
+// The others take no part in making it, so it must not change the names of its siblings.
+void check_child_of_two(int first) {
+  if (rank_in() != first && rank_in() != first + 1) return;
+  with_group_of(MPI_COMM_WORLD, [&](MPI_Group world) {
+    const int ranks[] = {first, first + 1};
+    MPI_Group pair = MPI_GROUP_NULL;
+    MPI_Comm child = MPI_COMM_NULL;
+    MPI_Group_incl(world, 2, ranks, &pair);
+    MPI_Comm_create_group(MPI_COMM_WORLD, pair, 0, &child);
+    check_allreduce(child, {});
+    MPI_Comm_free(&child);
+    MPI_Group_free(&pair);
+  });
+}
+
+const Scenario kUnknownLineages("unknown_lineages", [] {
+  check_families(unknown_constructors());
+  for (int first = 0; first + 1 < size_of(); ++first) check_child_of_two(first);
+  check_allreduce(duplicate(), {});
+});
 
 // Were their keys equal, one rank's first would pair with another's second.
 const Scenario kTwins(

@@ -162,6 +162,23 @@ TEST_CASE("scans and reduce-scatters, in place and with the smallest windows") {
   }
 }
 
+TEST_CASE("a reduce-scatter outruns slow hosts through the smallest rings, with odd blocks") {
+  Random random(30);
+  Rig rig({"ring:3"});
+  std::vector<std::vector<card::Buffer>> heaps(rig.size());
+  for (uint32_t node = 0; node < rig.size(); ++node) heaps[node] = rig.take_heap(node);
+  Team team = rig.whole_team();
+  Schedule schedule(rig, random);
+  for (const TreeShape shape : kTreeShapes) {
+    for (const size_t bytes : {30'008, 50'200}) {
+      schedule.add(team, {{.kind = kReduceScatter, .bytes = bytes, .tree = shape}, kOrdinary});
+    }
+  }
+  schedule.pace(1).longest_pause = 6000;
+  CHECK(schedule.run() == 18);
+  rig.require_clean();
+}
+
 TEST_CASE("scans, gathers and scatters of one word follow the group's pattern") {
   Random random(29);
   for (const char* fabric : {"ring:1", "ring:2", "ring:7", "torus:4x4", "torus:5x3", "torus:6x6"}) {

@@ -36,6 +36,7 @@ TEST_CASE("64 groups form at once, whatever the order in which members start the
   REQUIRE(teams.size() == hls::kGroupSlots);
   CHECK(exercise(rig, random, teams, 2) == size_t{2} * 6 * hls::kGroupSlots);
   rig.require_clean();
+  CHECK(rig.driver(0).messenger().progress().done);
   CHECK(rig.form_teams({{0, 1, 2}}, random).empty());
 }
 
