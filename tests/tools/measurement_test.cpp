@@ -111,9 +111,26 @@ TEST_CASE("a message arrives, and each further hop costs a wire and a card") {
   }
 }
 
-TEST_CASE("an allreduce of 4 MiB on torus:4x4 reaches 80% of the limit") {
-  const Experiment planned = experiment(Call::kAllreduce, "torus:4x4", 4 * kMiB);
-  CHECK(share_of_limit(planned, check_correct(planned)) >= 0.8);
+TEST_CASE("long collectives reach 90% of the limit") {
+  // scripts/figures has the larger fabrics.
+  for (const Experiment& planned : {experiment(Call::kAllreduce, "torus:4x4", 4 * kMiB),
+                                    experiment(Call::kReduceScatter, "ring:8", kMiB / 2),
+                                    experiment(Call::kAllgather, "ring:8", kMiB / 2),
+                                    experiment(Call::kAlltoall, "ring:8", kMiB / 4)}) {
+    CAPTURE(planned.call_name());
+    CHECK(share_of_limit(planned, check_correct(planned)) >= 0.9);
+  }
+}
+
+TEST_CASE("short collectives are close to the latency floor") {
+  for (const char* fabric : {"torus:4x4", "torus:8x8"}) {
+    for (const Call call : {Call::kBarrier, Call::kAllreduce, Call::kBroadcast, Call::kScan}) {
+      const Experiment planned = experiment(call, fabric, call == Call::kBarrier ? 0 : 8);
+      CAPTURE(fabric, planned.call_name());
+      CHECK(1 / share_of_limit(planned, check_correct(planned)) <=
+            (call == Call::kBarrier ? 1.25 : 1.4));
+    }
+  }
 }
 
 TEST_CASE("a barrier on a thousand cards computes only the cycles in which they work") {

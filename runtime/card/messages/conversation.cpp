@@ -103,8 +103,13 @@ bool Conversation::progress() {
   send_notes();
   stream();
   send_notes();
-  return cells_.return_cells() && outgoing_.empty() && offered_by_number_.empty() &&
-         streaming_.empty() && unread_.empty() && arriving_.empty() &&
+  owes_cells_ = !cells_.return_cells();
+  return is_done() && waiting_by_tag_.empty();
+}
+
+bool Conversation::is_done() const {
+  return !owes_cells_ && outgoing_.empty() && offered_by_number_.empty() && streaming_.empty() &&
+         unread_.empty() && arriving_.empty() &&
          waiting_by_tag_.size() == waiting_by_tag_.count(Messenger::kDriverTag);
 }
 

@@ -34,6 +34,8 @@ class Conversation {
   size_t take_copied_bytes() { return std::exchange(copied_bytes_, 0); }
   // True if nothing is left to do or to wait for.
   bool progress();
+  // The same, but for the driver's own receives.
+  bool is_done() const;
 
  private:
   struct EagerPut {
@@ -84,6 +86,7 @@ class Conversation {
   uint64_t freed_by_peer_ = 0;
   std::optional<EagerInbox> inbox_;
   size_t copied_bytes_ = 0;
+  bool owes_cells_ = false;
 
   uint32_t offers_made_ = 0;
   std::map<uint32_t, LongSend> offered_by_number_;

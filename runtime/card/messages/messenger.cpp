@@ -105,7 +105,9 @@ Progress Messenger::progress() {
   const uint64_t posted_before = puts.posted();
   std::erase_if(active, [&](Conversation* conversation) { return peers_->advance(*conversation); });
   const size_t copied = std::exchange(peers_->copied_bytes, 0);
-  if (active.empty()) return {puts.completed() == puts.posted(), copied};
+  if (std::ranges::all_of(active, &Conversation::is_done)) {
+    return {puts.completed() == puts.posted(), copied};
+  }
   // Peers take turns at the first use of the queue's room.
   if (puts.posted() != posted_before) std::ranges::rotate(active, active.begin() + 1);
   card_.check_alive();
