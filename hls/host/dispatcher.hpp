@@ -59,8 +59,12 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
 
   // Whether windows of this size, one for each sender, can lie in a buffer without overlapping.
   static bool fits(uint32_t windows, uint32_t senders = 1) {
-    const uint32_t sharing_log = senders > 2 ? 2 : senders > 1 ? 1 : 0;
-    return window::kSizeLog.get(windows) <= index_bits(kBufferWords) - sharing_log;
+    const auto fit_in = [&](uint32_t words) {
+      return window::kSizeLog.get(windows) <= static_cast<uint32_t>(index_bits(words));
+    };
+    return senders > 2   ? fit_in(kBufferWords / 4)
+           : senders > 1 ? fit_in(kBufferWords / 2)
+                         : fit_in(kBufferWords);
   }
 
   static bool is_exchange_well_formed(const Command& command) {

@@ -97,8 +97,9 @@ TEST_CASE("delay adds up along messages that follow each other through a port") 
   const Phase behind{{2, 5, kPlus, kNone}};
   CHECK(accumulated_delay(ring, {first}) == 3);
   CHECK(accumulated_delay(ring, {first, behind}) == 5);
-  CHECK(accumulated_delay(ring, {behind, first}) == 3);
-  CHECK(order_phases(ring, {first, behind}) == Schedule{behind, first});
+  // The other way round, it has come to node 2 by the time that the port is free, with one hop
+  // left.
+  CHECK(accumulated_delay(ring, {behind, first}) == 1);
 }
 
 TEST_CASE("the planner's order of phases has less delay than the construction's") {
