@@ -5,8 +5,12 @@
 namespace tutti::card {
 namespace {
 
-// A longer exchange is better cut into rounds, whose copies overlap the card's work.
-constexpr size_t kMostBayBytes = size_t{2} << 20U;
+// Only the copies of the middle rounds overlap the card's work, so long copies need several rounds.
+size_t most_bay_bytes(Slicing slicing) {
+  constexpr uint32_t kEnoughRounds = 4;
+  const bool overlaps = slicing.rounds >= kEnoughRounds || slicing.words == 1;
+  return overlaps ? size_t{2} << 20U : size_t{512} << 10U;
+}
 
 }  // namespace
 
@@ -31,7 +35,7 @@ std::optional<Workspace> Workspace::reserve(Card& card, const GroupPlan& plan,
   space.program_words_ = card.words_in(size_t{most_steps} * hls::exchange_step::kBytes);
   space.place_source();
   space.place_landing();
-  if (space.bay_words_ * card.word_bytes() > kMostBayBytes) return std::nullopt;
+  if (space.bay_words_ * card.word_bytes() > most_bay_bytes(slicing)) return std::nullopt;
   const bool takes_turns = slicing.rounds > 1;
   if (space.take_memory(takes_turns ? 2 : 1) || (slicing.words == 1 && space.take_memory(1))) {
     return space;
