@@ -18,6 +18,7 @@ class GroupPlan {
   GroupPlan(const Card& card, std::span<const uint32_t> nodes, uint32_t rank);
 
   uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
+  bool spans_fabric() const { return size() == card_.topology().node_count(); }
   uint32_t rank() const { return rank_; }
   GroupTicket ticket() const { return own_; }
   uint32_t slot() const { return own_.slot; }

@@ -46,7 +46,7 @@ void GroupQueue::share_tickets(size_t end) {
 }
 
 void GroupQueue::prepare_exchanges() {
-  if (plan_.size() == card_.topology().node_count()) card_.phase_table().phases();
+  if (plan_.spans_fabric()) card_.phase_table().phases();
 }
 
 std::shared_ptr<Transfer> GroupQueue::make_transfer(const Collective& collective) {

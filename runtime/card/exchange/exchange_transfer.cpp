@@ -25,7 +25,7 @@ ExchangeMethod ExchangeTransfer::choose_method(Slicing slicing) {
       choose_exchange_method(collective_.kind, card_.topology(), plan_.size(), slicing.words));
   note_ = {};
   if (!is_scheduled(wanted)) return wanted;
-  if (plan_.size() != card_.topology().node_count() || switch_busy_) return ExchangeMethod::kShift;
+  if (!plan_.spans_fabric() || switch_busy_) return ExchangeMethod::kShift;
   if (!card_.phase_table().phases().empty()) return wanted;
   note_ = "the fabric's all-to-all schedule is too large for the card's tables, so shifts are used";
   return ExchangeMethod::kShift;

@@ -25,10 +25,9 @@ void PutQueue::put_inline(RemotePlace to, std::span<const std::byte> bytes) {
 }
 
 void PutQueue::put_from_memory(RemotePlace to, size_t offset, size_t bytes) {
-  const uint32_t word_bytes = card_.word_bytes();
   std::array<uint32_t, 2> arguments{};
-  arguments[hls::argument::kWords] = static_cast<uint32_t>((bytes + word_bytes - 1) / word_bytes);
-  arguments[hls::argument::kSource] = static_cast<uint32_t>(offset / word_bytes);
+  arguments[hls::argument::kWords] = card_.words_in(bytes);
+  arguments[hls::argument::kSource] = static_cast<uint32_t>(offset / card_.word_bytes());
   card_.device().sync_to_card(offset, bytes);
   post(hls::Opcode::kPut, to, bytes, arguments);
 }
@@ -43,10 +42,9 @@ void PutQueue::post(hls::Opcode opcode, RemotePlace to, size_t bytes,
     ++count;
   }
   writes[count++] = {reg::kArguments + 4 * argument::kRemoteOffset, to.offset / card_.word_bytes()};
-  writes[count++] = {reg::kDoorbell,
-                     doorbell::kOpcode.put(static_cast<uint32_t>(opcode)) |
-                         doorbell::kPutTailBytes.put((bytes - 1) % card_.word_bytes() + 1) |
-                         doorbell::kPutNode.put(card_.address_of(to.node))};
+  writes[count++] = {reg::kDoorbell, doorbell::kOpcode.put(static_cast<uint32_t>(opcode)) |
+                                         doorbell::kPutTailBytes.put(card_.tail_bytes(bytes)) |
+                                         doorbell::kPutNode.put(card_.address_of(to.node))};
   card_.write(std::span(writes).first(count));
   ++posted_;
 }

@@ -24,12 +24,6 @@ card::Collective by_cost(Random& random, CollectiveKind kind, size_t bytes, uint
   return collective;
 }
 
-std::vector<std::vector<card::Buffer>> take_heaps(Rig& rig) {
-  std::vector<std::vector<card::Buffer>> heaps(rig.size());
-  for (uint32_t node = 0; node < rig.size(); ++node) heaps[node] = rig.take_heap(node);
-  return heaps;
-}
-
 TEST_CASE("random collectives on overlapping groups") {
   Random random(1);
   for (const char* fabric : {"ring:1", "ring:2", "ring:3", "ring:8", "torus:1x3", "torus:2x2",
@@ -149,7 +143,7 @@ TEST_CASE("members run ahead past the queue's depth") {
 TEST_CASE("messages around the ends of a slot's own staging ring") {
   Random random(7);
   Rig rig({"ring:3", "alveo-100g"});
-  const auto heaps = take_heaps(rig);
+  const auto heaps = rig.take_heaps();
   Team team = rig.whole_team();
   const size_t ring = size_t{2} * hls::kProgressWords * rig.word_bytes();
   Schedule schedule(rig, random);
@@ -197,7 +191,7 @@ TEST_CASE("overlapping groups are posted in opposite orders") {
 TEST_CASE("every slot is busy at once, with no memory to borrow") {
   Random random(10);
   Rig rig({"torus:3x2"});
-  const auto heaps = take_heaps(rig);
+  const auto heaps = rig.take_heaps();
   std::vector<Team> teams;
   teams.reserve(hls::kGroupSlots);
   while (teams.size() < hls::kGroupSlots) teams.push_back(rig.make_team(random.subset(6, 6)));

@@ -165,8 +165,7 @@ TEST_CASE("scans and reduce-scatters, in place and with the smallest windows") {
 TEST_CASE("a reduce-scatter outruns slow hosts through the smallest rings, with odd blocks") {
   Random random(30);
   Rig rig({"ring:3"});
-  std::vector<std::vector<card::Buffer>> heaps(rig.size());
-  for (uint32_t node = 0; node < rig.size(); ++node) heaps[node] = rig.take_heap(node);
+  const auto heaps = rig.take_heaps();
   Team team = rig.whole_team();
   Schedule schedule(rig, random);
   for (const TreeShape shape : kTreeShapes) {

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "tests/support/catch.hpp"
+
 namespace tutti::test {
 namespace {
 
@@ -121,7 +123,14 @@ std::vector<card::Buffer> Rig::take_heap(uint32_t node) {
   for (size_t bytes = card::kRecommendedMemoryBytes; bytes > 0; bytes /= 2) {
     while (auto buffer = driver(node).allocate(bytes)) taken.push_back(std::move(*buffer));
   }
+  REQUIRE_FALSE(driver(node).allocate(1));
   return taken;
+}
+
+std::vector<std::vector<card::Buffer>> Rig::take_heaps() {
+  std::vector<std::vector<card::Buffer>> heaps(size());
+  for (uint32_t node = 0; node < size(); ++node) heaps[node] = take_heap(node);
+  return heaps;
 }
 
 void Rig::run(const std::function<Activity()>& poll, sim::Cycle interval) {

@@ -69,6 +69,7 @@ class Rig {
   void close_dropped_groups();
   // So that staging has only the slots' own memory.
   std::vector<card::Buffer> take_heap(uint32_t node);
+  std::vector<std::vector<card::Buffer>> take_heaps();
 
   // Polls every `interval` cycles. Throws if hosts and cards all wait, or if it takes far too long.
   void run(const std::function<Activity()>& poll, sim::Cycle interval = 40);

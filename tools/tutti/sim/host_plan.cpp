@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collectives/steps/mpich_choice.hpp"
+#include "runtime/card/memory_map.hpp"
 #include "runtime/card/messages/messenger.hpp"
 #include "sim/host_memory.hpp"
 #include "tools/tutti/sim/layout.hpp"
@@ -13,11 +14,6 @@ namespace {
 using steps::Action;
 
 constexpr size_t kWordBytes = sim::kCardBits / 8;
-
-// The driver gives memory out in pages.
-size_t whole_pages(size_t bytes) {
-  return (bytes + sim::kPageBytes - 1) / sim::kPageBytes * sim::kPageBytes;
-}
 
 std::vector<steps::Block> blocks_of(const Layout& layout) {
   std::vector<steps::Block> blocks;
@@ -77,7 +73,9 @@ size_t plan_bounces(const steps::StepList& list, const Experiment& experiment) {
   const auto bounced = [&](const steps::Step& transfer) {
     const steps::Range range = transfer.action == Action::kSend ? transfer.from : transfer.into;
     const size_t element = experiment.element_bytes();
-    return range.offset * element % kWordBytes == 0 ? 0 : whole_pages(range.count * element);
+    return range.offset * element % kWordBytes == 0
+               ? 0
+               : card::MemoryMap::whole_pages(range.count * element);
   };
   size_t now = 0;
   size_t most = 0;
@@ -119,8 +117,8 @@ HostPlan::HostPlan(const Experiment& experiment, uint32_t rank) {
 
 size_t HostPlan::reachable_bytes() const {
   // Twice the bounces, since they leave holes; and a page for the scratch space's guards.
-  size_t bytes = whole_pages(scratch_bytes) + sim::kPageBytes + 2 * bounce_bytes;
-  for (const auto& [peer, ring] : ring_bytes) bytes += whole_pages(ring);
+  size_t bytes = card::MemoryMap::whole_pages(scratch_bytes) + sim::kPageBytes + 2 * bounce_bytes;
+  for (const auto& [peer, ring] : ring_bytes) bytes += card::MemoryMap::whole_pages(ring);
   return bytes;
 }
 
