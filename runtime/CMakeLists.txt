@@ -1,4 +1,5 @@
 add_subdirectory(fold)
+add_subdirectory(host)
 add_subdirectory(steps)
 add_subdirectory(card)
 add_subdirectory(devices)
