@@ -1,31 +1,27 @@
 #include "runtime/fold/folder.hpp"
 
-#include <array>
-
-#include "runtime/fold/fold.hpp"
+#include "runtime/fold/kernels.hpp"
 
 namespace tutti::host {
+namespace {
+
+const Kernels& best_kernels() { return scalar_kernels(); }
+
+}  // namespace
 
 Folder folder_for(hls::ElementType type, hls::Operation operation) {
-  static constexpr auto kPairs = [] {
-    std::array<Folder::OnCard, size_t{hls::kElementTypes} * hls::kOperations> pairs{};
-    for (size_t index = 0; index < pairs.size(); ++index) {
-      pairs[index] = {static_cast<hls::ElementType>(index / hls::kOperations),
-                      static_cast<hls::Operation>(index % hls::kOperations)};
-    }
-    return pairs;
-  }();
-  const Folder::OnCard& pair =
-      kPairs.at(static_cast<size_t>(type) * hls::kOperations + static_cast<size_t>(operation));
-  return {.kernel =
-              [](const void* context, const std::byte* left, const std::byte* right,
-                 std::byte* result, size_t bytes) {
-                const auto& what = *static_cast<const Folder::OnCard*>(context);
-                fold(what.type, what.operation, {left, bytes}, {right, bytes}, {result, bytes});
-              },
-          .context = &pair,
+  return {.kernel = best_kernels()[type][operation],
           .element_bytes = hls::element_bytes(type, operation),
-          .on_card = pair};
+          .on_card = Folder::OnCard{type, operation}};
+}
+
+Folder product_folder(hls::ElementType type) {
+  return {.kernel = best_kernels()[type].product, .element_bytes = hls::element_bytes(type)};
+}
+
+Folder complex_product_folder(hls::ElementType part) {
+  return {.kernel = best_kernels()[part].complex_product,
+          .element_bytes = size_t{2} * hls::element_bytes(part)};
 }
 
 }  // namespace tutti::host

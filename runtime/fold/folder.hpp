@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 #include "hls/interface/reduction.hpp"
@@ -35,5 +36,27 @@ struct Folder {
 
 // Gives the bits of fold(). hls::can_fold() must hold.
 Folder folder_for(hls::ElementType type, hls::Operation operation);
+
+// What follows only software computes, so `on_card` is empty.
+
+// For any type but the two pairs. Integers wrap.
+Folder product_folder(hls::ElementType type);
+// An element is a real and an imaginary part of the type: kF16, kBF16, kF32 or kF64.
+Folder complex_product_folder(hls::ElementType part);
+
+// As for other types, a complex sum is kSum on twice as many reals. The last two take
+// `struct { long double value; int index; }`.
+enum class LongDoubleOperation : uint8_t {
+  kSum,
+  kProduct,
+  kComplexProduct,
+  kMin,
+  kMax,
+  kMinloc,
+  kMaxloc,
+};
+
+// For this compiler's long double. All padding is zero in a result, the number's own included.
+Folder long_double_folder(LongDoubleOperation operation);
 
 }  // namespace tutti::host
