@@ -6,6 +6,7 @@ target_compile_definitions(PkgConfig::OpenMpi INTERFACE OMPI_SKIP_MPICXX)
 
 add_library(tutti_openmpi SHARED
             communicators.cpp datatypes.cpp describer.cpp layer.cpp lineages.cpp offloader.cpp
+            nonblocking.cpp
             packer.cpp padded_pairs.cpp payload.cpp plain_blocks.cpp reductions.cpp world.cpp
             wrap_constructors.cpp wrap_counted.cpp wrap_lifetimes.cpp wrap_offloaded.cpp)
 target_link_libraries(tutti_openmpi
