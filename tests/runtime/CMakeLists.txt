@@ -1,3 +1,5 @@
+add_subdirectory(support)
 add_subdirectory(card)
 add_subdirectory(core)
 add_subdirectory(devices)
+add_subdirectory(host)

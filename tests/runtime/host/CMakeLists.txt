@@ -1,0 +1,1 @@
+tutti_add_test(runtime_slices_test SOURCES slices_test.cpp LIBRARIES tutti_team_checks)
