@@ -8,6 +8,7 @@ add_library(tutti_openmpi SHARED
             communicators.cpp datatypes.cpp describer.cpp layer.cpp lineages.cpp offloader.cpp
             nonblocking.cpp
             packer.cpp padded_pairs.cpp payload.cpp plain_blocks.cpp reductions.cpp world.cpp
+            offloaded.cpp
             wrap_constructors.cpp wrap_counted.cpp wrap_lifetimes.cpp wrap_offloaded.cpp)
 target_link_libraries(tutti_openmpi
                       PRIVATE tutti_core tutti_warnings PkgConfig::OpenMpi fmt::fmt ${CMAKE_DL_LIBS})

@@ -26,9 +26,11 @@ bool own_blocks_differ(const Arguments& arguments, int rank) {
          block_bytes(arguments.send, rank) != block_bytes(arguments.receive, rank);
 }
 
-std::span<const int> reduction_counts(const Arguments& arguments, int members) {
-  if (!arguments.send.is_listed()) return {&arguments.send.count, 1};
-  return {arguments.send.counts, static_cast<size_t>(members)};
+bool has_negative_count(const BufferArgument& buffer, int members) {
+  for (int block = 0; block < buffer.block_count(members); ++block) {
+    if (buffer.count_for(block) < 0) return true;
+  }
+  return false;
 }
 
 int64_t vector_length(const BufferArgument& buffer, int members) {
@@ -42,8 +44,8 @@ bool is_refused_reduction(const Arguments& arguments, const Communicator& commun
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
   if (is_null(arguments.operation, MPI_OP_NULL) || is_null(send.datatype, MPI_DATATYPE_NULL) ||
-      (send.is_listed() && send.counts == nullptr) ||
-      std::ranges::min(reduction_counts(arguments, communicator.size)) < 0) {
+      (send.is_listed() && send.counts.is_null()) ||
+      has_negative_count(send, communicator.size)) {
     return true;
   }
   const bool aliased = send.start == receive.start;
@@ -141,7 +143,7 @@ bool Describer::is_refused(const Arguments& arguments, const Communicator& commu
       if (bad_unless_in_place(send, kStrict)) return true;
       if (!receive.is_listed()) return bad(receive, kLax);
       // MPI_Allgatherv does not look at its counts.
-      return receive.in_place() || receive.displacements == nullptr ||
+      return receive.in_place() || receive.displacements.is_null() ||
              is_null(receive.datatype, MPI_DATATYPE_NULL);
     case kGather:
       if (!is_root) return bad(send, kStrict);

@@ -81,23 +81,6 @@ int Layer::finalize(MPI_Comm /*self*/, int /*key*/, void* attribute, void* /*sta
   return MPI_SUCCESS;
 }
 
-bool offloaded(const Arguments& arguments) {
-  Layer* layer = Layer::current();
-  if (layer == nullptr) return false;
-  Offloader* offloader = layer->offloader();
-  if (offloader == nullptr) {
-    layer->runtime().count_host_call({.routine = arguments.routine});
-    return false;
-  }
-  try {
-    const std::optional<Operation> operation = offloader->start(arguments);
-    if (operation) offloader->finish(*operation);
-    return operation.has_value();
-  } catch (const std::exception& error) {
-    abort_job(error);
-  }
-}
-
 void abort_job(const std::exception& error) {
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   core::say(fmt::format("rank {}: {}; ending the job", world_rank(),

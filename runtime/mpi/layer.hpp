@@ -36,9 +36,6 @@ class Layer {
   std::optional<Offloader> offloader_;
 };
 
-// Counts a blocking collective, and runs it unless that is for the host MPI to do.
-bool offloaded(const Arguments& arguments);
-
 // Other members may be waiting on the card, where no error handler of this rank can reach them.
 [[noreturn]] void abort_job(const std::exception& error);
 

@@ -66,7 +66,7 @@ void Packer::copy(const TypedBuffer& from, const TypedBuffer& to) {
   // Keeps the threads' copies apart.
   constexpr uint32_t kPortableTags = 32768;
   const auto tag = static_cast<int>(copies_++ % kPortableTags);
-  require_success(PMPI_Sendrecv(from.start, from.count, from.datatype, 0, tag, to.start, to.count,
+  require_success(PMPI_Sendrecv(from.start, static_cast<int>(from.count), from.datatype, 0, tag, to.start, static_cast<int>(to.count),
                                 to.datatype, 0, tag, self_, MPI_STATUS_IGNORE));
 }
 

@@ -11,7 +11,7 @@ namespace tutti::mpi {
 
 struct TypedBuffer {
   void* start;  // May be MPI_BOTTOM.
-  int count;
+  MPI_Count count;
   MPI_Datatype datatype;
 };
 

@@ -33,7 +33,7 @@ PlainBlocks::PlainBlocks(const BufferArgument& buffer, int members) {
   for (int index = 0; index < blocks; ++index) {
     MPI_Datatype datatype = buffer.datatype_for(index);
     if (index == 0 || datatype != buffer.datatype_for(index - 1)) layout = layout_of(datatype);
-    const int count = buffer.count_for(index);
+    const MPI_Count count = buffer.count_for(index);
     const size_t bytes = static_cast<size_t>(count) * layout.bytes;
     Entry& entry = entries_.emplace_back();
     if (bytes == 0) continue;

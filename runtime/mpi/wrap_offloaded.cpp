@@ -1,5 +1,5 @@
 // The MPI collectives that Tutti can run.
-#include "runtime/mpi/layer.hpp"
+#include "runtime/mpi/offloaded.hpp"
 
 namespace {
 
@@ -13,7 +13,8 @@ using Buffer = tutti::mpi::BufferArgument;
 extern "C" {
 
 int MPI_Barrier(MPI_Comm comm) {
-  return offloaded({Routine::kBarrier, comm}) ? MPI_SUCCESS : PMPI_Barrier(comm);
+  if (const auto status = offloaded({Routine::kBarrier, comm})) return *status;
+  return PMPI_Barrier(comm);
 }
 
 int MPI_Bcast(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm) {
@@ -21,7 +22,7 @@ int MPI_Bcast(void* buffer, int count, MPI_Datatype datatype, int root, MPI_Comm
                        .communicator = comm,
                        .receive = Buffer::single(buffer, count, datatype),
                        .root = root};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Bcast(buffer, count, datatype, root, comm);
 }
 
@@ -33,7 +34,7 @@ int MPI_Reduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datat
                        .receive = {.start = recvbuf},
                        .root = root,
                        .operation = op};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Reduce(sendbuf, recvbuf, count, datatype, op, root, comm);
 }
 
@@ -44,7 +45,7 @@ int MPI_Allreduce(const void* sendbuf, void* recvbuf, int count, MPI_Datatype da
                        .send = Buffer::single(sendbuf, count, datatype),
                        .receive = {.start = recvbuf},
                        .operation = op};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
 }
 
@@ -54,7 +55,7 @@ int MPI_Allgather(const void* sendbuf, int sendcount, MPI_Datatype sendtype, voi
                        .communicator = comm,
                        .send = Buffer::single(sendbuf, sendcount, sendtype),
                        .receive = Buffer::regular(recvbuf, recvcount, recvtype)};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
 }
 
@@ -65,7 +66,7 @@ int MPI_Allgatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, vo
                        .communicator = comm,
                        .send = Buffer::single(sendbuf, sendcount, sendtype),
                        .receive = Buffer::v(recvbuf, recvcounts, displs, recvtype)};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Allgatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, comm);
 }
 
@@ -75,7 +76,7 @@ int MPI_Alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void
                        .communicator = comm,
                        .send = Buffer::regular(sendbuf, sendcount, sendtype),
                        .receive = Buffer::regular(recvbuf, recvcount, recvtype)};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Alltoall(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
 }
 
@@ -86,7 +87,7 @@ int MPI_Alltoallv(const void* sendbuf, const int sendcounts[], const int sdispls
                        .communicator = comm,
                        .send = Buffer::v(sendbuf, sendcounts, sdispls, sendtype),
                        .receive = Buffer::v(recvbuf, recvcounts, rdispls, recvtype)};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Alltoallv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls,
                         recvtype, comm);
 }
@@ -98,7 +99,7 @@ int MPI_Alltoallw(const void* sendbuf, const int sendcounts[], const int sdispls
                        .communicator = comm,
                        .send = Buffer::w(sendbuf, sendcounts, sdispls, sendtypes),
                        .receive = Buffer::w(recvbuf, recvcounts, rdispls, recvtypes)};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Alltoallw(sendbuf, sendcounts, sdispls, sendtypes, recvbuf, recvcounts, rdispls,
                         recvtypes, comm);
 }
@@ -110,7 +111,7 @@ int MPI_Gather(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* 
                        .send = Buffer::single(sendbuf, sendcount, sendtype),
                        .receive = Buffer::regular(recvbuf, recvcount, recvtype),
                        .root = root};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
 }
 
@@ -122,7 +123,7 @@ int MPI_Gatherv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void*
                        .send = Buffer::single(sendbuf, sendcount, sendtype),
                        .receive = Buffer::v(recvbuf, recvcounts, displs, recvtype),
                        .root = root};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, root,
                       comm);
 }
@@ -134,7 +135,7 @@ int MPI_Scatter(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void*
                        .send = Buffer::regular(sendbuf, sendcount, sendtype),
                        .receive = Buffer::single(recvbuf, recvcount, recvtype),
                        .root = root};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
 }
 
@@ -146,7 +147,7 @@ int MPI_Scatterv(const void* sendbuf, const int sendcounts[], const int displs[]
                        .send = Buffer::v(sendbuf, sendcounts, displs, sendtype),
                        .receive = Buffer::single(recvbuf, recvcount, recvtype),
                        .root = root};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Scatterv(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount, recvtype, root,
                        comm);
 }
@@ -158,7 +159,7 @@ int MPI_Reduce_scatter(const void* sendbuf, void* recvbuf, const int recvcounts[
                        .send = Buffer::v(sendbuf, recvcounts, nullptr, datatype),
                        .receive = {.start = recvbuf},
                        .operation = op};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Reduce_scatter(sendbuf, recvbuf, recvcounts, datatype, op, comm);
 }
 
@@ -169,7 +170,7 @@ int MPI_Reduce_scatter_block(const void* sendbuf, void* recvbuf, int recvcount,
                        .send = Buffer::regular(sendbuf, recvcount, datatype),
                        .receive = {.start = recvbuf},
                        .operation = op};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Reduce_scatter_block(sendbuf, recvbuf, recvcount, datatype, op, comm);
 }
 
@@ -180,7 +181,7 @@ int MPI_Scan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datatyp
                        .send = Buffer::single(sendbuf, count, datatype),
                        .receive = {.start = recvbuf},
                        .operation = op};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Scan(sendbuf, recvbuf, count, datatype, op, comm);
 }
 
@@ -191,7 +192,7 @@ int MPI_Exscan(const void* sendbuf, void* recvbuf, int count, MPI_Datatype datat
                        .send = Buffer::single(sendbuf, count, datatype),
                        .receive = {.start = recvbuf},
                        .operation = op};
-  if (offloaded(call)) return MPI_SUCCESS;
+  if (const auto status = offloaded(call)) return *status;
   return PMPI_Exscan(sendbuf, recvbuf, count, datatype, op, comm);
 }
 
