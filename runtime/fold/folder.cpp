@@ -5,7 +5,9 @@
 namespace tutti::host {
 namespace {
 
-const Kernels& best_kernels() { return scalar_kernels(); }
+const Kernels& best_kernels() {
+  return scalar_kernels();
+}
 
 }  // namespace
 

@@ -61,6 +61,8 @@ constexpr Kernels kKernels = [] {
 
 }  // namespace
 
-const Kernels& scalar_kernels() { return kKernels; }
+const Kernels& scalar_kernels() {
+  return kKernels;
+}
 
 }  // namespace tutti::host

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "collectives/input_error.hpp"
+#include "tools/tutti/bench/bench_command.hpp"
 #include "tools/tutti/run/run_command.hpp"
 #include "tools/tutti/schedule/schedule_command.hpp"
 #include "tools/tutti/sim/sim_command.hpp"
@@ -20,6 +21,7 @@ namespace {
 std::vector<Subcommand> add_subcommands(CLI::App& app, std::span<char* const> words) {
   return {
       add_run_command(app, words),
+      add_bench_command(app),
       add_sim_command(app),
       add_schedule_command(app),
   };

@@ -1,0 +1,93 @@
+#include "tools/tutti/bench/bench_command.hpp"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <string>
+#include <vector>
+
+#include "runtime/core/settings.hpp"
+#include "tools/tutti/bench/pinning.hpp"
+#include "tools/tutti/bench/plan.hpp"
+#include "tools/tutti/options.hpp"
+#include "tools/tutti/run/launch.hpp"
+#include "tools/tutti/run/programs.hpp"
+
+namespace tutti::cli {
+namespace {
+
+constexpr const char* kCollectives = "COLLECTIVE";
+
+std::vector<std::string> program_words(const CLI::App& parser) {
+  std::vector<std::string> words = parser.get_option(kCollectives)->results();
+  for (const bench::Option& option : bench::option_table()) {
+    const CLI::Option* given = parser.get_option(option.name);
+    if (given->count() == 0) continue;
+    words.emplace_back(option.name);
+    if (option.placeholder != nullptr) words.push_back(given->results().back());
+  }
+  // A rank's standard error is a pipe to the launcher.
+  if (isatty(STDERR_FILENO) != 0) words.emplace_back("--progress");
+  return words;
+}
+
+Launch read_launch(const CLI::App& parser) {
+  const CLI::Option* ranks = parser.get_option("-n");
+  Launch launch{
+      .ranks = ranks->count() == 0 ? "2" : ranks->results().back(), .options = {}, .command = {}};
+  for (const core::Setting& setting : core::setting_table()) {
+    const CLI::Option* option = parser.get_option(setting.option);
+    if (option->count() == 0) continue;
+    launch.options[setting.variable] =
+        setting.placeholder == nullptr ? "1" : option->results().back();
+  }
+  return launch;
+}
+
+std::string setting_of(const Launch& launch, const char* variable) {
+  const auto option = launch.options.find(variable);
+  return option != launch.options.end() ? option->second : core::environment_value(variable);
+}
+
+int run_bench(const CLI::App& parser) {
+  Launch launch = read_launch(parser);
+  launch.command = program_words(parser);
+  const auto ranks = static_cast<uint32_t>(parse_number("-n", launch.ranks));
+  bench::parse_plan(launch.command).check(ranks, ranks);
+  launch.command.insert(launch.command.begin(), find_own_file("tutti-bench-openmpi"));
+
+  if (setting_of(launch, "TUTTI_DEVICE").empty()) launch.options["TUTTI_DEVICE"] = "none";
+  // A simulator needs the cores too.
+  if (setting_of(launch, "TUTTI_DEVICE") == "none") bench::ask_for_pinning(ranks);
+  return run_job(launch);
+}
+
+}  // namespace
+
+Subcommand add_bench_command(CLI::App& app) {
+  CLI::App* parser = app.add_subcommand("bench", "Time Tutti's collectives against the host MPI's");
+  parser->add_option(kCollectives)
+      ->description(bench::routine_names() + " (default: the first six)")
+      ->expected(1, -1)
+      ->allow_extra_args();
+  for (const bench::Option& option : bench::option_table()) {
+    if (option.placeholder == nullptr) {
+      parser->add_flag(option.name)->description(option.help)->disable_flag_override();
+    } else {
+      parser->add_option(option.name)->description(option.help)->type_name(option.placeholder);
+    }
+  }
+  parser->add_option("-n")->description("How many ranks to start (default: 2)")->type_name("N");
+  for (const core::Setting& setting : core::setting_table()) {
+    const std::string help = std::string(setting.help) + " [" + setting.variable + "]";
+    if (setting.placeholder == nullptr) {
+      parser->add_flag(setting.option, help)->disable_flag_override();
+    } else {
+      parser->add_option(setting.option)->description(help)->type_name(setting.placeholder);
+    }
+  }
+  parser->get_option("--device")->description("none (default), sim, xrt or auto [TUTTI_DEVICE]");
+  return {parser, [parser] { return run_bench(*parser); }};
+}
+
+}  // namespace tutti::cli
