@@ -1,5 +1,6 @@
 add_subdirectory(fold)
 add_subdirectory(host)
+add_subdirectory(hierarchy)
 add_subdirectory(steps)
 add_subdirectory(card)
 add_subdirectory(devices)
