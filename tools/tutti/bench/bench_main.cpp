@@ -42,7 +42,7 @@ Results measure(const Plan& plan, uint32_t rank, uint32_t ranks) {
     if (shows_progress) show_progress(point, results.rows.size(), points.size());
     Workload workload(plan, point, rank, ranks);
     const RunBatch run = [&](Side side, uint64_t calls) { return workload.run(side, calls); };
-    results.rows.push_back({point, compare(sides, plan.seconds, run)});
+    results.rows.push_back({point, compare(sides, plan.seconds, results.pinned, run)});
   }
   if (shows_progress) clear_progress();
   results.peak_bytes = peak_resident_bytes();

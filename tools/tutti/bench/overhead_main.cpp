@@ -24,12 +24,13 @@ class Printer {
   void time(const char* name, Routine* tutti, Routine* host, Use use) {
     constexpr double kSeconds = 0.3;
     constexpr std::array kSides = {Side::kTutti, Side::kHost};
-    const Comparison times = compare(kSides, kSeconds, [&](Side side, uint64_t calls) {
-      Routine* const routine = side == Side::kTutti ? tutti : host;
-      return Batch{time_between_barriers(side, [&] {
-        for (uint64_t done = 0; done < calls; ++done) use(routine);
-      })};
-    });
+    const Comparison times =
+        compare(kSides, kSeconds, /*pinned=*/true, [&](Side side, uint64_t calls) {
+          Routine* const routine = side == Side::kTutti ? tutti : host;
+          return Batch{time_between_barriers(side, [&] {
+            for (uint64_t done = 0; done < calls; ++done) use(routine);
+          })};
+        });
     if (!prints_) return;
     std::printf("%c\n  \"%s\": [%.1f, %.1f]", separator_, name, 1000 * times.tutti->mean_us,
                 1000 * times.host->mean_us);

@@ -3,16 +3,28 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 namespace tutti::bench {
 namespace {
 
-constexpr uint64_t kBatches = 21;
+constexpr double kFewestBatches = 21;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+// A batch is best shorter than a time slice, so that most meet no other process. But it must
+// dilute its first call, whose data is freshly written; and among ranks that share cores, waiting
+// for the scheduler is part of what is measured.
+uint64_t calls_in_batch(double call_seconds, double longest_seconds, bool pinned) {
+  constexpr double kUndisturbedSeconds = 1e-3;
+  constexpr double kEnoughCalls = 32;
+  const double most = longest_seconds / call_seconds;
+  const double wanted = std::max(kUndisturbedSeconds / call_seconds, kEnoughCalls);
+  return std::max<uint64_t>(1, static_cast<uint64_t>(pinned ? std::min(wanted, most) : most));
 }
 
 // One side's batches. Every decision rests on numbers that all ranks have.
@@ -22,16 +34,16 @@ class Series {
 
   Side side() const { return side_; }
 
-  // The first call may set up connections, so its time says nothing.
-  void calibrate(double batch_seconds) {
-    constexpr double kFastestGrowth = 8;
-    run_batch();
-    for (double growth = kFastestGrowth; growth >= 2;) {
-      growth = batch_seconds / run_batch();
-      // One disturbed batch must not leave all the others short.
-      if (growth < 2) growth = std::max(growth, batch_seconds / run_batch());
-      growth = std::min(growth, kFastestGrowth);
-      calls_ = std::max<uint64_t>(1, static_cast<uint64_t>(static_cast<double>(calls_) * growth));
+  // By the fastest batch, since the first call may set up connections and any may be disturbed.
+  void calibrate(double longest_seconds, bool pinned) {
+    constexpr uint64_t kFastestGrowth = 8;
+    constexpr int kSteadyBatches = 3;
+    double call_seconds = std::numeric_limits<double>::infinity();
+    for (int steady = 0; steady < kSteadyBatches;) {
+      call_seconds = std::min(call_seconds, run_batch() / static_cast<double>(calls_));
+      const uint64_t calls = calls_in_batch(call_seconds, longest_seconds, pinned);
+      steady = calls >= 2 * calls_ ? 0 : steady + 1;
+      calls_ = std::min(calls, kFastestGrowth * calls_);
     }
     means_.clear();
     maxima_.clear();
@@ -48,7 +60,7 @@ class Series {
 
     double mean = 0;
     double maximum = 0;
-    double longest = 0;
+    double longest = 1e-9;  // A coarse clock may not have moved.
     for (const Batch& batch : batches) {
       const double microseconds = 1e6 * batch.seconds / static_cast<double>(calls_);
       mean += microseconds / ranks;
@@ -80,10 +92,11 @@ void barrier(Side side) {
   (side == Side::kTutti ? MPI_Barrier : PMPI_Barrier)(MPI_COMM_WORLD);
 }
 
-Comparison compare(std::span<const Side> sides, double seconds, const RunBatch& run) {
+Comparison compare(std::span<const Side> sides, double seconds, bool pinned, const RunBatch& run) {
   std::vector<Series> all;
   for (const Side side : sides) {
-    all.emplace_back(side, run).calibrate(seconds / static_cast<double>(kBatches * sides.size()));
+    all.emplace_back(side, run).calibrate(
+        seconds / kFewestBatches / static_cast<double>(sides.size()), pinned);
   }
   const double start = PMPI_Wtime();
   for (int go_on = 1, round = 0; go_on != 0; ++round) {

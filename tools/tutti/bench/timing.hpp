@@ -20,7 +20,7 @@ using RunBatch = std::function<Batch(Side, uint64_t calls)>;
 
 // Collective over MPI_COMM_WORLD: all ranks run the same batches, for about `seconds` in all, but
 // at least one for each side.
-Comparison compare(std::span<const Side> sides, double seconds, const RunBatch& run);
+Comparison compare(std::span<const Side> sides, double seconds, bool pinned, const RunBatch& run);
 
 void barrier(Side side);
 
