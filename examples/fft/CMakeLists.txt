@@ -1,5 +1,5 @@
-# It links Open MPI and FFTW, and nothing of Tutti's.
+# It links MPI and FFTW, and nothing of Tutti's.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET fftw3)
 add_executable(fft fft.c)
-target_link_libraries(fft PRIVATE PkgConfig::OpenMpi PkgConfig::Fftw m tutti_warnings)
+target_link_libraries(fft PRIVATE tutti_host_mpi PkgConfig::Fftw m tutti_warnings)

@@ -2,22 +2,18 @@ find_package(fmt REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
-# It links Open MPI, and none of the runtime.
-add_executable(scenarios
-               scenarios/checks.cpp scenarios/communicators.cpp scenarios/datatypes.cpp
-               scenarios/exchange_check.cpp scenarios/exchanges.cpp scenarios/forming.cpp
-               scenarios/main.cpp scenarios/mishaps.cpp scenarios/partial_reductions.cpp
-               scenarios/reductions.cpp scenarios/sequences.cpp scenarios/typed_blocks.cpp)
-target_link_libraries(scenarios PRIVATE PkgConfig::OpenMpi Threads::Threads fmt::fmt
-                                        tutti_card_interface tutti_warnings)
-tutti_export_headers(scenarios tests/end_to_end/scenarios tests/support)
-set_target_properties(scenarios PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+tutti_add_mpi_program(scenarios
+  SOURCES scenarios/checks.cpp scenarios/communicators.cpp scenarios/datatypes.cpp
+          scenarios/exchange_check.cpp scenarios/exchanges.cpp scenarios/forming.cpp
+          scenarios/main.cpp scenarios/mishaps.cpp scenarios/partial_reductions.cpp
+          scenarios/reductions.cpp scenarios/sequences.cpp scenarios/typed_blocks.cpp
+  LIBRARIES Threads::Threads fmt::fmt tutti_card_interface
+  HEADERS tests/end_to_end/scenarios tests/support)
 
 foreach(preload forbid_host_forming forbid_packing spoil_alltoall)
-  add_library(${preload} MODULE preloads/${preload}.cpp)
-  target_link_libraries(${preload} PRIVATE PkgConfig::OpenMpi tutti_warnings ${CMAKE_DL_LIBS})
-  set_target_properties(${preload} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  tutti_add_mpi_program(${preload} MODULE SOURCES preloads/${preload}.cpp LIBRARIES ${CMAKE_DL_LIBS})
   add_dependencies(scenarios ${preload})
+  add_dependencies(scenarios-mpich ${preload}-mpich)
 endforeach()
 
 set(unittest ${CMAKE_COMMAND} -E env TEST_BUILD_FOLDER=${PROJECT_BINARY_DIR}

@@ -17,7 +17,9 @@
 #include "sim/engine.hpp"
 #include "sim/profile.hpp"
 #include "tools/tutti/options.hpp"
+#include "tools/tutti/run/detection.hpp"
 #include "tools/tutti/run/job_folder.hpp"
+#include "tools/tutti/run/launchers.hpp"
 #include "tools/tutti/run/programs.hpp"
 #include "tools/tutti/run/supervisor.hpp"
 #include "tools/tutti/run/word_mark.hpp"
@@ -41,7 +43,7 @@ bool is_built_in_profile(const std::string& name) {
                              [&](const sim::Profile& profile) { return profile.name == name; });
 }
 
-// A rank has descriptors of its own, so /dev/fd/N would name one of Open MPI's. The standard
+// A rank has descriptors of its own, so /dev/fd/N would name one of MPI's. The standard
 // streams are forwarded.
 fs::path as_ranks_see(const fs::path& file) {
   const fs::path descriptors = fmt::format("/proc/{}/fd", getpid());
@@ -88,31 +90,28 @@ std::string preload_list(const fs::path& library) {
   return users.empty() ? name : users + ':' + name;
 }
 
-std::vector<std::string> mpirun_command(const Launch& launch, uint32_t ranks, bool simulates) {
-  const std::string program = find_program(launch.command.front());
-  std::vector<std::string> command = {find_mpirun(), "--allow-run-as-root", "--oversubscribe", "-n",
-                                      std::to_string(ranks)};
-  if (simulates) {
-    find_own_file(devices::kSimulatorName);
-    // The simulator would inherit rank 0's core.
-    setenv("OMPI_MCA_hwloc_base_binding_policy", "none", /*replace=*/0);
+std::optional<MpiKind> wanted_mpi(const core::Settings& /*settings*/) {
+  for (const MpiKind kind : {MpiKind::kOpenMpi, MpiKind::kMpich}) {
+    if (core::environment_value("TUTTI_MPI") == short_name(kind)) return kind;
   }
-  command.push_back(find_own_file("tutti-rank"));
-  command.push_back(kWordMark + preload_list(find_own_file("libtutti-openmpi.so")));
-  command.push_back(kWordMark + program);
-  for (size_t index = 1; index < launch.command.size(); ++index) {
-    command.push_back(kWordMark + launch.command[index]);
-  }
-  return command;
+  return std::nullopt;
 }
 
-// Open MPI leaves its files behind when it is killed, so they go where we can remove them.
-void gather_mpi_files_in(const fs::path& folder) {
-  for (const char* variable :
-       {"OMPI_MCA_orte_tmpdir_base", "OMPI_MCA_btl_vader_backing_directory",
-        "OMPI_MCA_osc_sm_backing_directory", "OMPI_MCA_osc_rdma_backing_directory"}) {
-    setenv(variable, folder.c_str(), /*replace=*/0);
-  }
+bool needs_cards(const core::Settings& settings) {
+  if (settings.device == DeviceKind::kNone || settings.path == core::Path::kMpi) return false;
+  const bool prefers_software = settings.path && settings.path != core::Path::kCard;
+  return settings.device != DeviceKind::kAuto || !prefers_software;
+}
+
+std::vector<std::string> job_command(const std::vector<std::string>& program, const HostMpi& mpi,
+                                     const Placement& placement) {
+  const fs::path library = find_tutti_library(mpi.kind);
+  if (placement.simulates) find_own_file(devices::kSimulatorName);
+  std::vector<std::string> command = launcher_command(mpi, placement);
+  command.push_back(find_own_file("tutti-rank"));
+  command.push_back(kWordMark + preload_list(library));
+  for (const std::string& word : program) command.push_back(kWordMark + word);
+  return command;
 }
 
 fs::file_time_type time_written(const fs::path& file) {
@@ -130,8 +129,18 @@ int run_job(const Launch& launch) {
   sim::load_profile(settings.profile);
   if (!settings.report.empty()) core::check_report_file(settings.report);
 
-  const bool simulates = settings.device != DeviceKind::kNone && settings.path != core::Path::kMpi;
-  const std::vector<std::string> command = mpirun_command(launch, ranks, simulates);
+  std::vector<std::string> program = launch.command;
+  program.front() = find_program(program.front());
+  const std::optional<MpiKind> wanted = wanted_mpi(settings);
+  const std::optional<HostMpi> detected = detect_mpi(program, wanted);
+  const HostMpi mpi = detected.value_or(HostMpi{wanted.value_or(default_mpi()), {}});
+  const bool simulates = needs_cards(settings);
+  const std::vector<std::string> command = job_command(program, mpi, {ranks, simulates});
+
+  if (!detected && !wanted && !settings.quiet) {
+    core::say(fmt::format("'{}' does not show which MPI it uses, so it runs under {}; see --mpi",
+                          launch.command.front(), full_name(mpi.kind)));
+  }
   setenv("TUTTI_DEVICE", simulates ? "sim" : "none", /*replace=*/1);
   if (simulates && settings.device == DeviceKind::kAuto && !settings.quiet) {
     core::say("no real card was found, so the job runs on " + simulation.description());
@@ -139,13 +148,13 @@ int run_job(const Launch& launch) {
 
   const fs::file_time_type report_before = time_written(settings.report);
   const JobFolder folder;
-  gather_mpi_files_in(folder.path());
-  const int status = supervise(command, folder);
+  gather_mpi_files_in(folder.path(), mpi.kind);
+  const int status = supervise({command, mpi.kind == MpiKind::kMpich}, folder);
 
   if (std::error_code ignored; status == 0 && !settings.report.empty() &&
                                !fs::is_other(settings.report, ignored) &&
                                time_written(settings.report) == report_before) {
-    core::say("no report was written: that takes a call to MPI_Init through MPI's C interface");
+    core::say("no report was written: that takes a call to MPI_Init");
   }
   return status;
 }

@@ -12,6 +12,7 @@
 #include <span>
 #include <string>
 
+#include "tools/tutti/run/keeper.hpp"
 #include "tools/tutti/run/word_mark.hpp"
 #include "tools/tutti/subcommand.hpp"
 
@@ -36,9 +37,10 @@ int main(int argc, char** argv) {
     return kExitBadInput;
   }
   for (char*& word : words) ++word;
+  keep_rank();
   setenv("LD_PRELOAD", words[0], /*replace=*/1);
 
-  // MPI_INFO_ENV shows these, and mpirun has filled them with our own command line.
+  // MPI_INFO_ENV shows these, and Open MPI's mpirun has filled them with our own command line.
   std::string arguments;
   for (const char* word : words.subspan(2))
     arguments += (arguments.empty() ? "" : " ") + std::string(word);

@@ -18,11 +18,12 @@
 #include <fstream>
 #include <optional>
 #include <system_error>
-#include <utility>
 
 #include "runtime/core/message.hpp"
 #include "runtime/devices/simulator_channel.hpp"
 #include "tools/tutti/run/descendants.hpp"
+#include "tools/tutti/run/keeper.hpp"
+#include "tools/tutti/run/programs.hpp"
 #include "tools/tutti/subcommand.hpp"
 
 namespace tutti::cli {
@@ -39,6 +40,7 @@ class Signals {
     for (const int number : {SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD, SIGALRM}) {
       sigaddset(&watched_, number);
     }
+    sigaddset(&watched_, keeper_signal());
     struct sigaction hangup = {};
     sigaction(SIGHUP, nullptr, &hangup);
     if (hangup.sa_handler != SIG_IGN) sigaddset(&watched_, SIGHUP);
@@ -52,14 +54,15 @@ class Signals {
     sigprocmask(SIG_BLOCK, &blocked, &original_);
   }
 
-  int next() const {
-    int number = 0;
-    sigwait(&watched_, &number);
-    return number;
+  siginfo_t next() const {
+    siginfo_t signal = {};
+    while (sigwaitinfo(&watched_, &signal) < 0) {
+    }
+    return signal;
   }
   void restore() const { sigprocmask(SIG_SETMASK, &original_, nullptr); }
   // The terminal signals mpirun too. It would take the guard's SIGTERM for a second Ctrl-C, and
-  // quit without telling the ranks. It unblocks everything for them.
+  // quit without telling the ranks. It, or their keepers, unblock everything for them.
   void restore_for_launcher() const {
     sigset_t blocked = original_;
     sigaddset(&blocked, SIGINT);
@@ -72,15 +75,8 @@ class Signals {
   sigset_t original_ = {};
 };
 
-// mpirun passes these on to the ranks.
 bool is_for_the_program(int signal) {
   return signal == SIGUSR1 || signal == SIGUSR2;
-}
-
-int exit_status(int wait_status) {
-  constexpr int kShellSignalBase = 128;
-  return WIFSIGNALED(wait_status) ? kShellSignalBase + WTERMSIG(wait_status)
-                                  : WEXITSTATUS(wait_status);
 }
 
 // The child gets a SIGTERM when this process dies.
@@ -95,16 +91,14 @@ pid_t fork_dependant() {
   return child;
 }
 
-pid_t start_launcher(std::vector<std::string> command, pid_t group, const Signals& signals) {
+pid_t start_launcher(Launcher launcher, pid_t group, const Signals& signals) {
   if (const pid_t child = fork_dependant(); child != 0) return child;
   setpgid(0, group);
   signals.restore_for_launcher();
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  if (launcher.needs_keepers) prepare_for_keepers();
+  const std::vector<char*> arguments = argument_list(launcher.command);
   execv(arguments[0], arguments.data());
-  core::say(fmt::format("cannot run {}: {}", command[0], std::strerror(errno)));
+  core::say(fmt::format("cannot run {}: {}", arguments[0], std::strerror(errno)));
   std::_Exit(kExitBadInput);
 }
 
@@ -124,42 +118,52 @@ std::optional<Death> reap_one() {
   return death;
 }
 
-int watch_launcher(pid_t launcher, const Signals& signals) {
-  bool ending = false;
-  const auto end_job = [&] {
-    if (std::exchange(ending, true)) return;
-    kill(launcher, SIGTERM);
+int watch_launcher(pid_t launcher, bool has_keepers, const Signals& signals) {
+  Keepers keepers;
+  std::optional<int> final_status;
+  const auto end_job = [&](int status) {
+    if (final_status) return;
+    final_status = status;
+    if (has_keepers) {
+      keepers.end_ranks();
+    } else {
+      kill(launcher, SIGTERM);
+    }
     alarm(kGraceSeconds);
   };
   while (true) {
-    const int signal = signals.next();
-    if (signal == SIGALRM) return kExitFailed;
-    if (is_for_the_program(signal)) {
-      kill(launcher, signal);
+    const siginfo_t message = signals.next();
+    const int signal = message.si_signo;
+    if (signal == SIGALRM) return final_status.value_or(kExitFailed);
+    if (signal == keeper_signal()) {
+      if (const std::optional<int> failure = keepers.hear(message)) end_job(*failure);
+    } else if (is_for_the_program(signal)) {
+      keepers.signal_ranks(signal);
+      if (!has_keepers) kill(launcher, signal);
     } else if (signal != SIGCHLD) {
-      end_job();
+      end_job(kExitFailed);
     }
     while (const std::optional<Death> death = reap_one()) {
-      if (death->process == launcher) return ending ? kExitFailed : exit_status(death->wait_status);
+      if (death->process == launcher) return final_status.value_or(exit_status(death->wait_status));
       // The ranks would notice only at their next collective, which may be hours away.
-      if (death->name == devices::kSimulatorName && death->wait_status != 0 && !ending) {
+      if (death->name == devices::kSimulatorName && death->wait_status != 0 && !final_status) {
         core::say(fmt::format("the simulator has died with status {}; ending the job",
                               exit_status(death->wait_status)));
-        end_job();
+        end_job(kExitFailed);
       }
     }
   }
 }
 
-[[noreturn]] void guard(const std::vector<std::string>& command, const JobFolder& folder,
-                        const Signals& signals) {
+[[noreturn]] void guard(const Launcher& launcher, const JobFolder& folder, const Signals& signals) {
   prctl(PR_SET_NAME, "tutti-guard");
   const pid_t callers_group = getpgrp();
   setpgid(0, 0);
   const Descendants descendants;
   int status = kExitFailed;
   try {
-    status = watch_launcher(start_launcher(command, callers_group, signals), signals);
+    status = watch_launcher(start_launcher(launcher, callers_group, signals),
+                            launcher.needs_keepers, signals);
   } catch (const std::exception& error) {
     core::say(error.what());
   }
@@ -170,16 +174,16 @@ int watch_launcher(pid_t launcher, const Signals& signals) {
 
 }  // namespace
 
-int supervise(const std::vector<std::string>& command, const JobFolder& folder) {
+int supervise(const Launcher& launcher, const JobFolder& folder) {
   const Signals signals;
   const Descendants descendants;
   const pid_t guard_process = fork_dependant();
-  if (guard_process == 0) guard(command, folder, signals);
+  if (guard_process == 0) guard(launcher, folder, signals);
 
   int ending_signal = 0;
   int wait_status = 0;
   while (waitpid(guard_process, &wait_status, WNOHANG) == 0) {
-    const int signal = signals.next();
+    const int signal = signals.next().si_signo;
     if (signal == SIGCHLD) continue;
     kill(guard_process, is_for_the_program(signal) ? signal : SIGTERM);
     if (!is_for_the_program(signal)) ending_signal = signal;

@@ -1,0 +1,77 @@
+#include "tools/tutti/run/launchers.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <set>
+
+namespace tutti::cli {
+namespace {
+
+void set_default(const char* variable, const char* value) {
+  setenv(variable, value, /*replace=*/0);
+}
+
+struct Processors {
+  size_t threads = 0;
+  size_t cores = 0;
+};
+
+// Those that this process may use.
+Processors usable_processors() {
+  cpu_set_t usable;
+  if (sched_getaffinity(0, sizeof usable, &usable) != 0) return {};
+  std::set<std::string> cores;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (!CPU_ISSET(cpu, &usable)) continue;
+    std::string siblings = std::to_string(cpu);
+    std::ifstream(
+        fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", cpu)) >>
+        siblings;
+    cores.insert(siblings);
+  }
+  return {static_cast<size_t>(CPU_COUNT(&usable)), cores.size()};
+}
+
+std::vector<std::string> open_mpi_options(const Placement& placement) {
+  // The simulator would inherit rank 0's core.
+  if (placement.simulates) set_default("OMPI_MCA_hwloc_base_binding_policy", "none");
+  return {"--allow-run-as-root", "--oversubscribe"};
+}
+
+// It binds nothing by itself. This is Open MPI's rule, but within the caller's own affinity.
+std::vector<std::string> mpich_options(const Placement& placement) {
+  const Processors usable = usable_processors();
+  const bool has_all = static_cast<long>(usable.threads) == sysconf(_SC_NPROCESSORS_ONLN);
+  if (!placement.simulates && has_all && placement.ranks <= usable.cores) {
+    set_default("HYDRA_BINDING", placement.ranks <= 2 ? "core" : "socket");
+  }
+  if (usable.threads != 0 && placement.ranks > usable.threads) {
+    set_default("MPICH_YIELD_WHEN_IDLE", "1");
+  }
+  return {"-launcher", "fork", "-hosts", "localhost", "-localhost", "localhost"};
+}
+
+}  // namespace
+
+std::vector<std::string> launcher_command(const HostMpi& mpi, const Placement& placement) {
+  std::vector<std::string> command =
+      mpi.kind == MpiKind::kOpenMpi ? open_mpi_options(placement) : mpich_options(placement);
+  command.insert(command.begin(), find_launcher(mpi));
+  command.insert(command.end(), {"-n", std::to_string(placement.ranks)});
+  return command;
+}
+
+void gather_mpi_files_in(const std::filesystem::path& folder, MpiKind kind) {
+  if (kind == MpiKind::kMpich) return;
+  for (const char* variable :
+       {"OMPI_MCA_orte_tmpdir_base", "OMPI_MCA_btl_vader_backing_directory",
+        "OMPI_MCA_osc_sm_backing_directory", "OMPI_MCA_osc_rdma_backing_directory"}) {
+    set_default(variable, folder.c_str());
+  }
+}
+
+}  // namespace tutti::cli
