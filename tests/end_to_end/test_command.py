@@ -118,7 +118,6 @@ class BadInput(JobTest):
         self.refused(["-n", 2, "touch", "started"], "after --")
         self.refused(["-n", 2, "--", "no-such-program"], "no-such-program")
         self.refused(["-n", 2, "--", "./text"], "not an executable")
-        self.refused(["-n", 2, "--", HEAT], "mpirun", {"PATH": str(self.folder)})
 
     def test_variables(self):
         self.refused(["-n", 2, "--", "touch", "started"], "TUTTI_PATH", {"TUTTI_PATH": "scenic"})

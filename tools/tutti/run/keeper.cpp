@@ -1,13 +1,18 @@
 #include "tools/tutti/run/keeper.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
+#include <string_view>
 
 #include "tools/tutti/subcommand.hpp"
 
@@ -47,6 +52,23 @@ void tell(pid_t guard, int message) {
   sigqueue(guard, keeper_signal(), {.sival_int = message});
 }
 
+// Otherwise the launcher kills the other ranks at once, and reports them as the failure.
+void sign_off_with_launcher() {
+  constexpr std::string_view kRequest = "cmd=finalize\n";
+  constexpr int kPatienceMilliseconds = 1000;
+  const std::optional<int> socket = number_in("PMI_FD");
+  if (!socket || send(*socket, kRequest.data(), kRequest.size(), MSG_NOSIGNAL) < 0) return;
+  std::array<char, 1024> reply = {};
+  for (pollfd source{*socket, POLLIN, 0}; poll(&source, 1, kPatienceMilliseconds) > 0;) {
+    const ssize_t length = recv(*socket, reply.data(), reply.size(), 0);
+    if (length <= 0) return;
+    if (std::string_view(reply.data(), static_cast<size_t>(length)).find("finalize") !=
+        std::string_view::npos) {
+      return;
+    }
+  }
+}
+
 [[noreturn]] void watch_rank(pid_t rank, pid_t guard) {
   prctl(PR_SET_NAME, "tutti-keeper");
   close(STDIN_FILENO);
@@ -55,17 +77,16 @@ void tell(pid_t guard, int message) {
   waitpid(rank, &wait_status, 0);
   tell(guard, exit_status(wait_status));
 
-  sigset_t signals;
-  sigpending(&signals);
-  if (wait_status != 0 || sigismember(&signals, SIGTERM) == 1) {
-    sigemptyset(&signals);
-    sigaddset(&signals, keeper_signal());
-    const timespec longer_than_any_grace = {.tv_sec = 10, .tv_nsec = 0};
-    // If the guard has not asked for the end, the launcher must learn of the failure.
-    if (sigtimedwait(&signals, nullptr, &longer_than_any_grace) < 0) {
-      std::_Exit(exit_status(wait_status));
-    }
+  sigset_t pending;
+  sigpending(&pending);
+  const bool job_is_ending = sigismember(&pending, SIGTERM) == 1;
+  if (WIFSIGNALED(wait_status) && !job_is_ending) {
+    std::fprintf(stderr, "tutti: rank %d was ended by signal %d (%s)\n",
+                 number_in("PMI_RANK").value_or(0), WTERMSIG(wait_status),
+                 strsignal(WTERMSIG(wait_status)));
   }
+  // Only the launcher can tell whether a rank that succeeds has left out MPI_Finalize.
+  if (wait_status != 0 || job_is_ending) sign_off_with_launcher();
   std::_Exit(kExitDone);
 }
 
@@ -118,9 +139,6 @@ std::optional<int> Keepers::hear(const siginfo_t& message) {
     return std::nullopt;
   }
   running_.erase(keeper);
-  // The others have left, and their numbers may be used again.
-  if (status != 0 || ending_) ended_.insert(keeper);
-  dismiss_if_all_ended();
   return status == 0 ? std::nullopt : std::optional(status);
 }
 
@@ -131,13 +149,6 @@ void Keepers::signal_ranks(int signal) const {
 void Keepers::end_ranks() {
   ending_ = true;
   signal_ranks(SIGTERM);
-  dismiss_if_all_ended();
-}
-
-void Keepers::dismiss_if_all_ended() {
-  if (!ending_ || !running_.empty()) return;
-  for (const pid_t keeper : ended_) kill(keeper, keeper_signal());
-  ended_.clear();
 }
 
 }  // namespace tutti::cli

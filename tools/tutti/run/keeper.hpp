@@ -32,15 +32,11 @@ class Keepers {
   std::optional<int> hear(const siginfo_t& message);
 
   void signal_ranks(int signal) const;
-  // Sends SIGTERM, also to ranks that start later. The launcher kills all once one keeper is gone,
-  // so they stay until every rank has ended.
+  // Sends SIGTERM, also to ranks that start later.
   void end_ranks();
 
  private:
-  void dismiss_if_all_ended();
-
   std::set<pid_t> running_;
-  std::set<pid_t> ended_;
   bool ending_ = false;
 };
 

@@ -18,6 +18,7 @@
 #include <fstream>
 #include <optional>
 #include <system_error>
+#include <utility>
 
 #include "runtime/core/message.hpp"
 #include "runtime/devices/simulator_channel.hpp"
@@ -31,6 +32,8 @@ namespace {
 
 // mpirun takes up to two seconds to pass a SIGTERM on, which lets the ranks save their work.
 constexpr unsigned kGraceSeconds = 3;
+// After one rank has failed, as under Open MPI. Another may be about to say why.
+constexpr unsigned kLastWordsSeconds = 1;
 
 // Signals are blocked and taken one at a time, so there are no handlers to race with.
 class Signals {
@@ -59,6 +62,15 @@ class Signals {
     while (sigwaitinfo(&watched_, &signal) < 0) {
     }
     return signal;
+  }
+  // What the keepers have said comes out after any other signal, however early it was sent.
+  static std::optional<siginfo_t> waiting_from_keeper() {
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, keeper_signal());
+    siginfo_t signal = {};
+    const timespec at_once = {};
+    return sigtimedwait(&wanted, &signal, &at_once) < 0 ? std::nullopt : std::optional(signal);
   }
   void restore() const { sigprocmask(SIG_SETMASK, &original_, nullptr); }
   // The terminal signals mpirun too. It would take the guard's SIGTERM for a second Ctrl-C, and
@@ -118,42 +130,67 @@ std::optional<Death> reap_one() {
   return death;
 }
 
-int watch_launcher(pid_t launcher, bool has_keepers, const Signals& signals) {
-  Keepers keepers;
-  std::optional<int> final_status;
-  const auto end_job = [&](int status) {
-    if (final_status) return;
-    final_status = status;
-    if (has_keepers) {
-      keepers.end_ranks();
-    } else {
-      kill(launcher, SIGTERM);
-    }
-    alarm(kGraceSeconds);
-  };
-  while (true) {
-    const siginfo_t message = signals.next();
-    const int signal = message.si_signo;
-    if (signal == SIGALRM) return final_status.value_or(kExitFailed);
-    if (signal == keeper_signal()) {
-      if (const std::optional<int> failure = keepers.hear(message)) end_job(*failure);
-    } else if (is_for_the_program(signal)) {
-      keepers.signal_ranks(signal);
-      if (!has_keepers) kill(launcher, signal);
-    } else if (signal != SIGCHLD) {
-      end_job(kExitFailed);
-    }
-    while (const std::optional<Death> death = reap_one()) {
-      if (death->process == launcher) return final_status.value_or(exit_status(death->wait_status));
-      // The ranks would notice only at their next collective, which may be hours away.
-      if (death->name == devices::kSimulatorName && death->wait_status != 0 && !final_status) {
-        core::say(fmt::format("the simulator has died with status {}; ending the job",
-                              exit_status(death->wait_status)));
-        end_job(kExitFailed);
+class Watch {
+ public:
+  Watch(pid_t launcher, bool has_keepers) : launcher_(launcher), has_keepers_(has_keepers) {}
+
+  // Returns the job's exit status.
+  int run(const Signals& signals) {
+    while (true) {
+      const siginfo_t message = signals.next();
+      const int signal = message.si_signo;
+      if (signal == SIGALRM && ending_) return status_.value_or(kExitFailed);
+      if (signal == keeper_signal()) {
+        hear(message);
+      } else if (is_for_the_program(signal)) {
+        keepers_.signal_ranks(signal);
+        if (!has_keepers_) kill(launcher_, signal);
+      } else if (signal != SIGCHLD) {
+        end_job();
       }
+      if (const std::optional<int> status = reap()) return *status;
     }
   }
-}
+
+ private:
+  void hear(const siginfo_t& message) {
+    const std::optional<int> failure = keepers_.hear(message);
+    if (!failure || status_) return;
+    status_ = failure;
+    alarm(kLastWordsSeconds);
+  }
+
+  void end_job() {
+    if (std::exchange(ending_, true)) return;
+    if (!status_) status_ = kExitFailed;
+    keepers_.end_ranks();
+    if (!has_keepers_) kill(launcher_, SIGTERM);
+    alarm(kGraceSeconds);
+  }
+
+  // The job's status, once the launcher has ended.
+  std::optional<int> reap() {
+    while (const std::optional<Death> death = reap_one()) {
+      if (death->process == launcher_) {
+        while (const std::optional<siginfo_t> late = Signals::waiting_from_keeper()) hear(*late);
+        return status_.value_or(exit_status(death->wait_status));
+      }
+      // The ranks would notice only at their next collective, which may be hours away.
+      if (death->name == devices::kSimulatorName && death->wait_status != 0 && !status_) {
+        core::say(fmt::format("the simulator has died with status {}; ending the job",
+                              exit_status(death->wait_status)));
+        end_job();
+      }
+    }
+    return std::nullopt;
+  }
+
+  pid_t launcher_;
+  bool has_keepers_;
+  Keepers keepers_;
+  bool ending_ = false;
+  std::optional<int> status_;  // Once it is no longer for the launcher to say.
+};
 
 [[noreturn]] void guard(const Launcher& launcher, const JobFolder& folder, const Signals& signals) {
   prctl(PR_SET_NAME, "tutti-guard");
@@ -162,8 +199,8 @@ int watch_launcher(pid_t launcher, bool has_keepers, const Signals& signals) {
   const Descendants descendants;
   int status = kExitFailed;
   try {
-    status = watch_launcher(start_launcher(launcher, callers_group, signals),
-                            launcher.needs_keepers, signals);
+    const pid_t process = start_launcher(launcher, callers_group, signals);
+    status = Watch(process, launcher.needs_keepers).run(signals);
   } catch (const std::exception& error) {
     core::say(error.what());
   }
