@@ -7,20 +7,6 @@ target_link_libraries(tutti_bench_command PRIVATE tutti_bench tutti_core tutti_r
                                                   CLI11::CLI11 tutti_warnings)
 set_source_files_properties(bench_command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# SHIM
-set(TUTTI_MPIS openmpi)
-add_library(tutti_host_openmpi ALIAS PkgConfig::OpenMpi)
-find_package(PkgConfig)
-pkg_check_modules(Mpich IMPORTED_TARGET mpich)
-if(Mpich_FOUND)
-  list(APPEND TUTTI_MPIS mpich)
-  add_library(tutti_host_mpich INTERFACE)
-  target_include_directories(tutti_host_mpich SYSTEM INTERFACE ${Mpich_INCLUDE_DIRS})
-  target_compile_definitions(tutti_host_mpich INTERFACE MPICH_SKIP_MPICXX)
-  target_link_libraries(tutti_host_mpich INTERFACE mpich)
-endif()
-# END
-
 # Plain MPI programs, which link none of the runtime.
 foreach(mpi IN LISTS TUTTI_MPIS)
   add_library(tutti_timing_${mpi} STATIC timing.cpp)

@@ -30,14 +30,6 @@ namespace {
 namespace fs = std::filesystem;
 using core::DeviceKind;
 
-uint32_t parse_ranks(const std::string& text) {
-  const uint64_t ranks = parse_number("-n", text);
-  if (ranks == 0 || ranks > Topology::kMaxNodes) {
-    throw InputError(fmt::format("-n: a job has 1 to {} ranks", Topology::kMaxNodes));
-  }
-  return static_cast<uint32_t>(ranks);
-}
-
 bool is_built_in_profile(const std::string& name) {
   return std::ranges::any_of(sim::built_in_profiles(),
                              [&](const sim::Profile& profile) { return profile.name == name; });
@@ -90,13 +82,6 @@ std::string preload_list(const fs::path& library) {
   return users.empty() ? name : users + ':' + name;
 }
 
-std::optional<MpiKind> wanted_mpi(const core::Settings& /*settings*/) {
-  for (const MpiKind kind : {MpiKind::kOpenMpi, MpiKind::kMpich}) {
-    if (core::environment_value("TUTTI_MPI") == short_name(kind)) return kind;
-  }
-  return std::nullopt;
-}
-
 bool needs_cards(const core::Settings& settings) {
   if (settings.device == DeviceKind::kNone || settings.path == core::Path::kMpi) return false;
   const bool prefers_software = settings.path && settings.path != core::Path::kCard;
@@ -121,6 +106,24 @@ fs::file_time_type time_written(const fs::path& file) {
 
 }  // namespace
 
+uint32_t parse_ranks(const std::string& text) {
+  const uint64_t ranks = parse_number("-n", text);
+  if (ranks == 0 || ranks > Topology::kMaxNodes) {
+    throw InputError(fmt::format("-n: a job has 1 to {} ranks", Topology::kMaxNodes));
+  }
+  return static_cast<uint32_t>(ranks);
+}
+
+std::optional<MpiKind> wanted_mpi(const Launch& launch) {
+  const auto option = launch.options.find("TUTTI_MPI");
+  const std::string name =
+      option == launch.options.end() ? core::environment_value("TUTTI_MPI") : option->second;
+  for (const MpiKind kind : {MpiKind::kOpenMpi, MpiKind::kMpich}) {
+    if (name == short_name(kind)) return kind;
+  }
+  return std::nullopt;
+}
+
 int run_job(const Launch& launch) {
   const uint32_t ranks = parse_ranks(launch.ranks);
   const core::Settings settings = export_settings(launch);
@@ -131,7 +134,7 @@ int run_job(const Launch& launch) {
 
   std::vector<std::string> program = launch.command;
   program.front() = find_program(program.front());
-  const std::optional<MpiKind> wanted = wanted_mpi(settings);
+  const std::optional<MpiKind> wanted = wanted_mpi(launch);
   const std::optional<HostMpi> detected = detect_mpi(program, wanted);
   const HostMpi mpi = detected.value_or(HostMpi{wanted.value_or(default_mpi()), {}});
   const bool simulates = needs_cards(settings);

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "tools/tutti/run/host_mpi.hpp"
 
 namespace tutti::cli {
 
@@ -12,6 +16,11 @@ struct Launch {
   std::map<std::string, std::string> options;  // By their variables' names.
   std::vector<std::string> command;
 };
+
+// Throws InputError.
+uint32_t parse_ranks(const std::string& text);
+// Nothing unless --mpi or its variable names one.
+std::optional<MpiKind> wanted_mpi(const Launch& launch);
 
 // Returns the program's exit status. Throws InputError before anything has started.
 int run_job(const Launch& launch);

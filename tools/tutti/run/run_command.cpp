@@ -7,7 +7,6 @@
 
 #include "collectives/input_error.hpp"
 #include "runtime/core/settings.hpp"
-#include "tools/tutti/run/launch.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -25,12 +24,25 @@ std::vector<std::string> program_command(const CLI::App& parser, std::span<char*
   return {dashes + 1, words.end()};
 }
 
-Launch read_launch(const CLI::App& parser, std::span<char* const> words) {
+}  // namespace
+
+void add_launch_options(CLI::App& parser) {
+  parser.add_option("-n")->description("How many ranks to start")->type_name("N");
+  for (const core::Setting& setting : core::setting_table()) {
+    const std::string help = std::string(setting.help) + " [" + setting.variable + "]";
+    if (setting.placeholder == nullptr) {
+      parser.add_flag(setting.option, help)->disable_flag_override();
+    } else {
+      parser.add_option(setting.option)->description(help)->type_name(setting.placeholder);
+    }
+  }
+}
+
+Launch read_launch_options(const CLI::App& parser) {
+  Launch launch;
+  if (parser.count("-n") != 0) launch.ranks = parser.get_option("-n")->results().back();
   // mpirun's spelling, which parses as -n with the value p.
-  if (parser.get_option("-n")->results().back() == "p") throw InputError("-np is spelled -n here");
-  Launch launch{.ranks = parser.get_option("-n")->results().back(),
-                .options = {},
-                .command = program_command(parser, words)};
+  if (launch.ranks == "p") throw InputError("-np is spelled -n here");
   for (const core::Setting& setting : core::setting_table()) {
     const CLI::Option* option = parser.get_option(setting.option);
     if (option->count() == 0) continue;
@@ -40,25 +52,20 @@ Launch read_launch(const CLI::App& parser, std::span<char* const> words) {
   return launch;
 }
 
-}  // namespace
-
 Subcommand add_run_command(CLI::App& app, std::span<char* const> words) {
   CLI::App* parser = app.add_subcommand("run", "Run an MPI program with its collectives on cards");
   parser->positionals_at_end();
-  parser->add_option("-n")->description("How many ranks to start")->type_name("N")->required();
-  for (const core::Setting& setting : core::setting_table()) {
-    const std::string help = std::string(setting.help) + " [" + setting.variable + "]";
-    if (setting.placeholder == nullptr) {
-      parser->add_flag(setting.option, help)->disable_flag_override();
-    } else {
-      parser->add_option(setting.option)->description(help)->type_name(setting.placeholder);
-    }
-  }
+  add_launch_options(*parser);
+  parser->get_option("-n")->required();
   parser->add_option(kProgram)
       ->description("After --, the program and its arguments")
       ->expected(1, -1)
       ->allow_extra_args();
-  return {parser, [parser, words] { return run_job(read_launch(*parser, words)); }};
+  return {parser, [parser, words] {
+            Launch launch = read_launch_options(*parser);
+            launch.command = program_command(*parser, words);
+            return run_job(launch);
+          }};
 }
 
 }  // namespace tutti::cli
