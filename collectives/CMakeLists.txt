@@ -43,10 +43,12 @@ add_library(
   reduce/binomial.cpp
   reduce/chain.cpp
   reduce/rabenseifner.cpp
+  reduce_scatter/ordered_halving.cpp
   reduce_scatter/pairwise.cpp
   reduce_scatter/recursive_doubling.cpp
   reduce_scatter/recursive_halving.cpp
   reduce_scatter/ring.cpp
+  reduce_scatter/shifted_halving.cpp
   scan/chain.cpp
   scan/recursive_doubling.cpp
   scatter/binomial.cpp

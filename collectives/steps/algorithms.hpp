@@ -40,6 +40,8 @@ void scatter_binomial(const Problem& problem, Writer& list);
 void scatter_linear(const Problem& problem, Writer& list);
 
 void reduce_scatter_recursive_halving(const Problem& problem, Writer& list);
+void reduce_scatter_shifted_halving(const Problem& problem, Writer& list);
+void reduce_scatter_ordered_halving(const Problem& problem, Writer& list);
 void reduce_scatter_recursive_doubling(const Problem& problem, Writer& list);
 void reduce_scatter_pairwise(const Problem& problem, Writer& list);
 void reduce_scatter_ring(const Problem& problem, Writer& list);

@@ -52,6 +52,8 @@ constexpr auto kCatalogue = std::to_array<Algorithm>({
     {kScatter, "binomial", scatter_binomial, kEqualBlocks},
     {kScatter, "linear", scatter_linear},
     {kReduceScatter, "halving", reduce_scatter_recursive_halving, kCommutativity},
+    {kReduceScatter, "shifted-halving", reduce_scatter_shifted_halving, kCommutativity},
+    {kReduceScatter, "ordered-halving", reduce_scatter_ordered_halving},
     {kReduceScatter, "doubling", reduce_scatter_recursive_doubling},
     {kReduceScatter, "pairwise", reduce_scatter_pairwise},
     {kReduceScatter, "ring", reduce_scatter_ring, kCommutativity},

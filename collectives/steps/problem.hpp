@@ -14,6 +14,8 @@ namespace tutti::steps {
 struct Block {
   size_t offset = 0;
   size_t count = 0;
+
+  bool operator==(const Block&) const = default;
 };
 
 // A broadcast has only a destination, on the root too.
@@ -52,6 +54,8 @@ struct Problem {
   // Rooted algorithms number the ranks from the root on.
   uint32_t place() const { return before(root); }
   uint32_t rank_at(uint32_t place) const { return (root + place) % ranks; }
+
+  bool operator==(const Problem&) const = default;
 };
 
 }  // namespace tutti::steps
