@@ -52,7 +52,7 @@ Advance Executor::advance() {
     case Action::kFold:
     case Action::kCopy: return work_on(step);
     case Action::kWait: {
-      const bool has_more = transport_.poll();
+      const bool has_more = transport_.poll_for(step.awaited);
       if (transport_.ended(step.awaited)) break;
       return {has_more ? Advance::State::kBusy : Advance::State::kWaiting};
     }
@@ -62,7 +62,7 @@ Advance Executor::advance() {
 }
 
 Advance Executor::work_on(const Step& step) {
-  if (elements_done_ != 0) transport_.poll();
+  if (elements_done_ != 0) transport_.poll_during_work();
   const size_t count = std::min(step.into.count - elements_done_,
                                 std::max<size_t>(1, kSliceBytes / operands_.element_bytes));
   const std::span<const std::byte> from = readable(step.from.part(elements_done_, count));

@@ -22,6 +22,10 @@ class Transport {
   virtual bool poll() = 0;
   // Not asked again once it has said yes.
   virtual bool ended(size_t step) = 0;
+
+  // The two occasions for a poll. A transport whose polls are dear may leave some out.
+  virtual bool poll_for(size_t /*awaited_step*/) { return poll(); }
+  virtual void poll_during_work() { poll(); }
 };
 
 }  // namespace tutti::steps

@@ -1,0 +1,24 @@
+# The fabric path. libfabric is loaded at run time, so only its headers are needed here.
+find_path(LIBFABRIC_INCLUDE_DIR rdma/fabric.h REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(
+  tutti_fabric STATIC
+  addresses.cpp
+  caretaker.cpp
+  choice.cpp
+  courier.cpp
+  endpoint.cpp
+  library.cpp
+  messenger.cpp
+  network.cpp
+  placement.cpp
+  providers.cpp
+  step_team.cpp
+  workspace.cpp)
+target_include_directories(tutti_fabric SYSTEM PRIVATE ${LIBFABRIC_INCLUDE_DIR})
+target_link_libraries(
+  tutti_fabric
+  PUBLIC tutti_host_collective
+  PRIVATE tutti_step_executor tutti_step_lists tutti_warnings Threads::Threads ${CMAKE_DL_LIBS})
+tutti_export_headers(tutti_fabric runtime/fabric)

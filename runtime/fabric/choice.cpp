@@ -1,0 +1,121 @@
+#include "runtime/fabric/choice.hpp"
+
+#include <bit>
+#include <limits>
+#include <stdexcept>
+#include <string_view>
+
+namespace tutti::fabric {
+namespace {
+
+using enum CollectiveKind;
+
+constexpr size_t kKiB = 1024;
+constexpr size_t kAnySize = std::numeric_limits<size_t>::max();
+
+bool any(uint32_t /*members*/) {
+  return true;
+}
+template <uint32_t Most>
+bool up_to(uint32_t members) {
+  return members <= Most;
+}
+bool power_of_two(uint32_t members) {
+  return std::has_single_bit(members);
+}
+
+struct Rule {
+  CollectiveKind kind;
+  std::string_view algorithm;
+  size_t most_bytes = kAnySize;
+  bool (*suits)(uint32_t members) = any;
+};
+
+// The first rule that applies, and whose algorithm solves the problem, decides.
+constexpr auto kRules = std::to_array<Rule>({
+    {kBarrier, "doubling", kAnySize, power_of_two},
+    {kBarrier, "dissemination"},
+    {kBroadcast, "binomial", 64 * kKiB},
+    {kBroadcast, "binomial", kAnySize, up_to<4>},
+    {kBroadcast, "scatter-doubling", kAnySize, power_of_two},
+    {kBroadcast, "scatter-ring", kAnySize, up_to<32>},
+    {kBroadcast, "scatter-doubling"},
+    {kReduce, "binomial", 64 * kKiB},
+    {kReduce, "binomial", kAnySize, up_to<4>},
+    {kReduce, "rabenseifner"},
+    {kAllreduce, "doubling", 64 * kKiB, up_to<4>},
+    {kAllreduce, "doubling", 16 * kKiB},
+    {kAllreduce, "rabenseifner", 256 * kKiB},
+    {kAllreduce, "rabenseifner", kAnySize, power_of_two},
+    {kAllreduce, "ring", kAnySize, up_to<32>},
+    {kAllreduce, "rabenseifner"},
+    {kAlltoall, "scattered", 32 * kKiB, up_to<7>},
+    {kAlltoall, "bruck", kKiB},
+    {kAlltoall, "scattered", 32 * kKiB},
+    {kAlltoall, "pairwise"},
+    {kAllgather, "ring", kAnySize, up_to<3>},
+    {kAllgather, "doubling", 512 * kKiB, power_of_two},
+    {kAllgather, "bruck", 256 * kKiB},
+    {kAllgather, "ring"},
+    {kGather, "linear", kAnySize, up_to<4>},
+    {kGather, "binomial", 4 * kKiB},
+    {kGather, "linear"},
+    {kScatter, "binomial", 4 * kKiB},
+    {kScatter, "linear"},
+    {kReduceScatter, "pairwise", kAnySize, up_to<3>},
+    {kReduceScatter, "shifted-halving", 512 * kKiB},
+    {kReduceScatter, "ordered-halving", 512 * kKiB},
+    {kReduceScatter, "pairwise"},
+    {kScan, "chain", kAnySize, up_to<3>},
+    {kScan, "doubling"},
+    {kExscan, "doubling"},
+});
+
+// Of all blocks of an allgather or a reduce-scatter; otherwise of the vector, or one block. The
+// other v forms have no size that all members know, and count as empty.
+size_t deciding_bytes(const host::Collective& collective, uint32_t members) {
+  if (collective.kind != kAllgather && collective.kind != kReduceScatter) return collective.bytes;
+  if (!collective.irregular) return collective.bytes * members;
+  const host::Operand& blocks =
+      collective.kind == kAllgather ? collective.destination : collective.source;
+  size_t total = 0;
+  for (uint32_t member = 0; member < members; ++member) total += blocks.size(member);
+  return total;
+}
+
+const steps::Algorithm& algorithm_of(const Rule& rule) {
+  static const auto algorithms = [] {
+    std::array<const steps::Algorithm*, kRules.size()> found = {};
+    for (size_t index = 0; index < kRules.size(); ++index) {
+      found[index] = &steps::find_algorithm(kRules[index].kind, kRules[index].algorithm);
+    }
+    return found;
+  }();
+  return *algorithms[&rule - kRules.data()];
+}
+
+}  // namespace
+
+Choice::Choice(const host::AlgorithmNames& names) {
+  for (size_t kind = 0; kind < names.size(); ++kind) {
+    if (names[kind].empty()) continue;
+    named_[kind] = &steps::find_algorithm(static_cast<CollectiveKind>(kind), names[kind]);
+  }
+}
+
+const steps::Algorithm& Choice::algorithm(const host::Collective& collective,
+                                          uint32_t members) const {
+  const steps::Problem problem = {.kind = collective.kind,
+                                  .commutes = collective.fold.commutes,
+                                  .irregular = collective.irregular};
+  const steps::Algorithm* const named = named_[static_cast<size_t>(collective.kind)];
+  if (named != nullptr && named->solves(problem)) return *named;
+  const size_t bytes = deciding_bytes(collective, members);
+  for (const Rule& rule : kRules) {
+    if (rule.kind != collective.kind || bytes > rule.most_bytes || !rule.suits(members)) continue;
+    if (algorithm_of(rule).solves(problem)) return algorithm_of(rule);
+  }
+  throw std::invalid_argument("unknown collective");
+}
+
+}  // namespace tutti::fabric

@@ -1,0 +1,179 @@
+#include "runtime/fabric/courier.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace tutti::fabric {
+namespace {
+
+constexpr uint64_t kLetterTag = 0;
+constexpr uint32_t kBulkTags = uint32_t{1} << 30;
+constexpr size_t kCells = 16;  // In each direction.
+constexpr size_t kCacheLine = 64;
+// Longer data is sent from where it lies.
+constexpr size_t kLongestCopy = 4096;
+
+}  // namespace
+
+Courier::Courier(std::unique_ptr<Endpoint> endpoint, size_t peers, size_t longest_data,
+                 std::chrono::milliseconds patience, Reader reader)
+    : endpoint_(std::move(endpoint)),
+      patience_(patience),
+      reader_(std::move(reader)),
+      cell_bytes_(sizeof(Header) + longest_data),
+      most_bulk_receives_(std::max(endpoint_->info().rx_attr->size, 2 * kCells) - kCells),
+      cells_(2 * kCells),
+      reached_(peers) {
+  const size_t stride = (cell_bytes_ + kCacheLine - 1) / kCacheLine * kCacheLine;
+  memory_ = std::make_unique_for_overwrite<std::byte[]>(cells_.size() * stride);
+  region_ = endpoint_->register_buffer(memory_.get(), cells_.size() * stride, FI_SEND | FI_RECV);
+  for (size_t index = 0; index < cells_.size(); ++index) {
+    Cell& cell = cells_[index];
+    const bool is_incoming = index < kCells;
+    cell.role = is_incoming ? Operation::Role::kIncomingCell : Operation::Role::kOutgoingCell;
+    cell.room = &memory_[index * stride];
+    (is_incoming ? unposted_ : free_).push_back(&cell);
+  }
+  post_cells();
+}
+
+void Courier::send_letter(uint32_t peer, const Header& header, Transfer* data) {
+  start({Errand::Kind::kLetter, peer, header, data});
+}
+
+void Courier::send_bulk(Transfer& transfer, uint32_t tag) {
+  transfer.region =
+      endpoint_->register_buffer(transfer.bytes.data(), transfer.bytes.size(), FI_SEND);
+  start({Errand::Kind::kBulkSend, transfer.peer, {.tag = tag}, &transfer});
+}
+
+void Courier::receive_bulk(Transfer& transfer, Header ready) {
+  transfer.region =
+      endpoint_->register_buffer(transfer.bytes.data(), transfer.bytes.size(), FI_RECV);
+  ready.tag = last_tag_ = last_tag_ % kBulkTags + 1;
+  ++bulk_receives_;
+  start({Errand::Kind::kBulkReceive, transfer.peer, ready, &transfer});
+}
+
+void Courier::start(Errand errand) {
+  if (!attempt(errand)) backlog_.push_back(errand);
+}
+
+bool Courier::attempt(Errand& errand) {
+  Transfer* const transfer = errand.transfer;
+  if (errand.kind == Errand::Kind::kBulkSend) {
+    return endpoint_->send(errand.peer, errand.header.tag, transfer->bytes, transfer->region.get(),
+                           *transfer);
+  }
+  if (errand.kind == Errand::Kind::kBulkReceive) {
+    if (posted_bulk_receives_ == most_bulk_receives_ ||
+        !endpoint_->receive(errand.header.tag, transfer->bytes, transfer->region.get(),
+                            *transfer)) {
+      return false;
+    }
+    ++posted_bulk_receives_;
+    errand = {Errand::Kind::kLetter, errand.peer, errand.header, nullptr};
+  }
+  if (free_.empty()) return false;
+  if (!attempt_letter(errand)) {
+    check_patience(errand);
+    return false;
+  }
+  reached_[errand.peer] = true;
+  return true;
+}
+
+bool Courier::attempt_letter(const Errand& errand) {
+  Cell& cell = *free_.back();
+  Transfer* const transfer = errand.transfer;
+  const std::span data = transfer == nullptr ? std::span<std::byte>() : transfer->bytes;
+  const fi_tx_attr& limits = *endpoint_->info().tx_attr;
+  std::memcpy(cell.room, &errand.header, sizeof(Header));
+
+  if (data.size() > kLongestCopy && limits.iov_limit > 1 && !endpoint_->registers()) {
+    const std::array parts = {iovec{cell.room, sizeof(Header)}, iovec{data.data(), data.size()}};
+    if (!endpoint_->send(errand.peer, kLetterTag, parts, cell)) return false;
+    cell.data = transfer;
+    free_.pop_back();
+    return true;
+  }
+  std::ranges::copy(data, cell.room + sizeof(Header));
+  const std::span letter(cell.room, sizeof(Header) + data.size());
+  if (letter.size() <= limits.inject_size) {
+    if (!endpoint_->inject(errand.peer, kLetterTag, letter)) return false;
+  } else {
+    if (!endpoint_->send(errand.peer, kLetterTag, letter, region_.get(), cell)) return false;
+    free_.pop_back();
+  }
+  if (transfer != nullptr) transfer->end();
+  return true;
+}
+
+// A provider that cannot connect only says that it is busy.
+void Courier::check_patience(Errand& errand) const {
+  if (reached_[errand.peer]) return;
+  const Clock::time_point now = Clock::now();
+  if (errand.first_refused == Clock::time_point()) errand.first_refused = now;
+  if (now - errand.first_refused < patience_) return;
+  throw std::runtime_error("libfabric cannot reach rank " + std::to_string(errand.peer) + " from " +
+                           endpoint_->info().domain_attr->name);
+}
+
+void Courier::post_cells() {
+  while (!unposted_.empty()) {
+    Cell& cell = *unposted_.back();
+    if (!endpoint_->receive(kLetterTag, {cell.room, cell_bytes_}, region_.get(), cell)) return;
+    unposted_.pop_back();
+  }
+}
+
+bool Courier::poll() {
+  const std::span completions = endpoint_->poll();
+  for (const fi_cq_tagged_entry& completion : completions) {
+    complete(static_cast<Operation&>(*static_cast<Context*>(completion.op_context)));
+  }
+  post_cells();
+  size_t kept = 0;
+  for (Errand& errand : backlog_) {
+    // A peer that has just refused one would refuse the next.
+    const bool is_futile = kept != 0 && errand.kind == Errand::Kind::kLetter &&
+                           backlog_[kept - 1].kind == Errand::Kind::kLetter &&
+                           backlog_[kept - 1].peer == errand.peer;
+    if (is_futile || !attempt(errand)) backlog_[kept++] = errand;
+  }
+  const bool has_started = kept != backlog_.size();
+  backlog_.resize(kept);
+  return has_started || !completions.empty();
+}
+
+void Courier::complete(Operation& operation) {
+  using enum Operation::Role;
+  if (operation.role == kSend || operation.role == kReceive) {
+    auto& transfer = static_cast<Transfer&>(operation);
+    if (operation.role == kReceive) {
+      --bulk_receives_;
+      --posted_bulk_receives_;
+    }
+    transfer.region.reset();
+    return transfer.end();
+  }
+  auto& cell = static_cast<Cell&>(operation);
+  if (operation.role == kOutgoingCell) {
+    if (cell.data != nullptr) std::exchange(cell.data, nullptr)->end();
+    return free_.push_back(&cell);
+  }
+  Header header;
+  std::memcpy(&header, cell.room, sizeof header);
+  const size_t bytes = header.kind == Header::Kind::kData ? header.bytes : 0;
+  if (header.sender >= reached_.size() || bytes > cell_bytes_ - sizeof header) {
+    throw std::runtime_error("a message came over libfabric that is not from this job");
+  }
+  reader_(header, {cell.room + sizeof header, bytes});
+  unposted_.push_back(&cell);
+}
+
+}  // namespace tutti::fabric

@@ -1,0 +1,188 @@
+#include "runtime/fabric/messenger.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+namespace tutti::fabric {
+namespace {
+
+using Kind = Header::Kind;
+using Role = Operation::Role;
+
+constexpr uint32_t kKiB = 1024;
+// Beside its data, for keeping it.
+constexpr uint32_t kCostOfALetter = 256;
+
+uint32_t cost_of(size_t bytes) {
+  return static_cast<uint32_t>(bytes) + kCostOfALetter;
+}
+
+uint32_t window_for(uint32_t ranks) {
+  constexpr uint32_t kAllWindows = 8 * kKiB * kKiB;
+  return std::clamp(kAllWindows / ranks, 4 * kCostOfALetter, 1024 * kKiB);
+}
+
+// Over TCP a copy of 64 KiB costs less than one more message. Elsewhere a letter should fit the
+// provider's own eager buffers.
+size_t longest_data_for(const fi_info& interface, uint32_t window) {
+  const std::string_view provider = interface.fabric_attr->prov_name;
+  size_t longest = size_t{16} * kKiB - sizeof(Header);
+  if (provider == "net" || provider == "tcp") longest = size_t{64} * kKiB;
+  if (provider == "shm") longest = size_t{4} * kKiB - sizeof(Header);
+  return std::min<size_t>(longest, window / 2 - kCostOfALetter);
+}
+
+bool is_about(const Header& header, const Transfer& transfer) {
+  const bool is_from_sender = header.kind == Kind::kData || header.kind == Kind::kOffer;
+  return header.label == transfer.label && is_from_sender == (transfer.role == Role::kReceive);
+}
+
+}  // namespace
+
+Messenger::Messenger(std::unique_ptr<Endpoint> endpoint, uint32_t rank, uint32_t ranks,
+                     std::chrono::milliseconds patience)
+    : rank_(rank),
+      window_(window_for(ranks)),
+      longest_data_(longest_data_for(endpoint->info(), window_)),
+      peers_(ranks),
+      courier_(
+          std::move(endpoint), ranks, longest_data_, patience,
+          [this](const Header& header, std::span<const std::byte> data) { read(header, data); }) {}
+
+template <class Work>
+auto Messenger::guarded(const Work& work) {
+  if (!failure_.empty()) throw std::runtime_error(failure_);
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    failure_ = error.what();
+    throw;
+  }
+}
+
+void Messenger::start(Transfer& transfer) {
+  const std::lock_guard lock(mutex_);
+  was_used_ = true;
+  transfer.ended.store(false, std::memory_order_relaxed);
+  guarded([&] { transfer.role == Role::kSend ? start_send(transfer) : start_receive(transfer); });
+}
+
+bool Messenger::poll() {
+  const std::lock_guard lock(mutex_);
+  was_polled_ = true;
+  return guarded([&] { return courier_.poll(); });
+}
+
+bool Messenger::tend() noexcept {
+  // A provider may need a few polls to get from one completion to the next.
+  constexpr int kIdlePolls = 4;
+  constexpr int kMostPolls = 1024;
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock.owns_lock() || std::exchange(was_polled_, false)) return true;
+  bool is_in_use = std::exchange(was_used_, false);
+  try {
+    for (int polls = 0, idle = 0; polls < kMostPolls && idle < kIdlePolls; ++polls) {
+      idle = guarded([&] { return courier_.poll(); }) ? 0 : idle + 1;
+      is_in_use = is_in_use || idle == 0;
+    }
+  } catch (const std::exception&) {
+    return false;  // The next caller hears of it.
+  }
+  return is_in_use;
+}
+
+void Messenger::abandon(std::span<Transfer> transfers) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (std::ranges::all_of(transfers, &Transfer::has_ended)) return;
+  if (failure_.empty()) failure_ = "an earlier collective over libfabric was left unfinished";
+  courier_.stop();
+  for (Transfer& transfer : transfers) transfer.region.reset();
+}
+
+void Messenger::start_send(Transfer& send) {
+  Peer& peer = peers_[send.peer];
+  if (send.bytes.size() > longest_data_) {
+    if (!take_early_letter(send)) peer.waiting.push_back(&send);
+    return;
+  }
+  const uint32_t cost = cost_of(send.bytes.size());
+  const auto has_credit = [&] { return peer.sent + cost - peer.credited <= window_; };
+  // A rank that only sends has had no reason to read its letters.
+  if (!has_credit()) courier_.poll();
+  if (has_credit()) {
+    peer.sent += cost;
+    courier_.send_letter(send.peer, header_for(send, Kind::kData), &send);
+  } else {
+    peer.waiting.push_back(&send);
+    courier_.send_letter(send.peer, header_for(send, Kind::kOffer));
+  }
+}
+
+void Messenger::start_receive(Transfer& receive) {
+  if (take_early_letter(receive)) return;
+  const bool is_long = receive.bytes.size() > longest_data_;
+  if (is_long && courier_.can_receive_ahead()) {
+    return courier_.receive_bulk(receive, header_for(receive, Kind::kReady));
+  }
+  peers_[receive.peer].waiting.push_back(&receive);
+  if (is_long) courier_.send_letter(receive.peer, header_for(receive, Kind::kAsk));
+}
+
+bool Messenger::take_early_letter(Transfer& transfer) {
+  std::list<EarlyLetter>& early = peers_[transfer.peer].early;
+  const auto letter = std::ranges::find_if(
+      early, [&](const EarlyLetter& one) { return is_about(one.header, transfer); });
+  if (letter == early.end()) return false;
+  answer(transfer, letter->header, letter->data);
+  early.erase(letter);
+  return true;
+}
+
+void Messenger::read(const Header& header, std::span<const std::byte> data) {
+  Peer& peer = peers_[header.sender];
+  // Letters may overtake each other.
+  if (static_cast<int32_t>(header.credit - peer.credited) > 0) peer.credited = header.credit;
+  if (header.kind == Kind::kCredit) return;
+  const auto found = std::ranges::find_if(
+      peer.waiting, [&](const Transfer* transfer) { return is_about(header, *transfer); });
+  if (found == peer.waiting.end()) {
+    return peer.early.push_back({header, {data.begin(), data.end()}});
+  }
+  Transfer& transfer = **found;
+  peer.waiting.erase(found);
+  answer(transfer, header, data);
+}
+
+void Messenger::answer(Transfer& transfer, const Header& header, std::span<const std::byte> data) {
+  if (header.bytes != transfer.bytes.size()) {
+    throw std::runtime_error(
+        "ranks " + std::to_string(rank_) + " and " + std::to_string(transfer.peer) +
+        " disagree on a message's size: " + std::to_string(transfer.bytes.size()) + " and " +
+        std::to_string(header.bytes) + " bytes");
+  }
+  Peer& peer = peers_[transfer.peer];
+  if (header.kind == Kind::kReady) return courier_.send_bulk(transfer, header.tag);
+  if (header.kind == Kind::kOffer) {
+    return courier_.receive_bulk(transfer, header_for(transfer, Kind::kReady));
+  }
+  if (header.kind == Kind::kAsk) {
+    peer.waiting.push_back(&transfer);
+    return courier_.send_letter(transfer.peer, header_for(transfer, Kind::kOffer));
+  }
+  std::ranges::copy(data, transfer.bytes.begin());
+  peer.consumed += cost_of(data.size());
+  if (peer.consumed - peer.reported >= window_ / 2) {
+    courier_.send_letter(transfer.peer, header_for(transfer, Kind::kCredit));
+  }
+  transfer.end();
+}
+
+Header Messenger::header_for(const Transfer& transfer, Header::Kind kind) {
+  Peer& peer = peers_[transfer.peer];
+  peer.reported = peer.consumed;
+  return {transfer.label, transfer.bytes.size(), kind, rank_, 0, peer.consumed};
+}
+
+}  // namespace tutti::fabric
