@@ -7,6 +7,7 @@ set(sources
     describer.cpp
     layer.cpp
     lineages.cpp
+    members.cpp
     nonblocking.cpp
     offloaded.cpp
     offloader.cpp
@@ -25,7 +26,7 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 foreach(mpi IN LISTS TUTTI_MPIS)
   add_library(tutti_${mpi} SHARED ${sources})
-  target_link_libraries(tutti_${mpi} PRIVATE tutti_core tutti_warnings tutti_host_${mpi} fmt::fmt
+  target_link_libraries(tutti_${mpi} PRIVATE tutti_core tutti_host_collective tutti_warnings tutti_host_${mpi} fmt::fmt
                                              ${CMAKE_DL_LIBS})
   tutti_export_headers(tutti_${mpi} runtime/mpi)
   target_link_options(tutti_${mpi} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,defs)

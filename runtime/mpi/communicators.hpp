@@ -5,10 +5,8 @@
 #include <mpi.h>
 
 #include <memory>
-#include <optional>
 
 #include "runtime/core/group.hpp"
-#include "runtime/mpi/lineages.hpp"
 
 namespace tutti::mpi {
 
@@ -34,7 +32,6 @@ class Communicators {
 
     MPI_Comm handle_;
     std::shared_ptr<Communicator> communicator_;
-    std::optional<uint64_t> name_;
     Farewell* outer_;
   };
 
@@ -45,12 +42,9 @@ class Communicators {
   // Collective, for an intracommunicator of this job. Communicates only if its lineage is unknown.
   core::Roster roster_of(MPI_Comm handle);
 
-  const Lineages& lineages() const { return lineages_; }
-
  private:
   std::shared_ptr<Communicator>* attribute_of(MPI_Comm handle) const;
 
-  Lineages lineages_;
   int key_ = MPI_KEYVAL_INVALID;
   // These two are in use for as long as any callback of MPI_Finalize runs.
   Communicator world_;

@@ -1,22 +1,21 @@
 #include "runtime/mpi/lineages.hpp"
 
+#include <atomic>
+#include <utility>
+
 #include "runtime/mpi/host_mpi.hpp"
+#include "runtime/mpi/members.hpp"
 
 namespace tutti::mpi {
 namespace {
 
-enum class Origin : uint8_t { kWorld, kSelf, kAgreement, kConstructor };
+enum class Origin : uint8_t { kWorld, kSelf, kAgreement, kParent };
 
 uint64_t derive(uint64_t parent, Origin origin, uint64_t number) {
   return mix_name(mix_name(parent, static_cast<uint64_t>(origin)), number);
 }
 
 }  // namespace
-
-struct Lineages::Lineage {
-  uint64_t name;
-  uint64_t children = 0;
-};
 
 // The constants are those of Vigna's SplitMix64.
 uint64_t mix_name(uint64_t name, uint64_t detail) {
@@ -26,55 +25,111 @@ uint64_t mix_name(uint64_t name, uint64_t detail) {
   return bits ^ bits >> 31U;
 }
 
-Lineages::Lineages() {
-  // A copy callback cannot count duplicates: Open MPI also calls it in MPI_Comm_create_group, on
-  // only some of the parent's members.
-  require_success(PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, destroy, &key_, nullptr));
+uint64_t Lineage::name_next_child() {
+  return derive(name, Origin::kParent, children++);
+}
+
+namespace lineages {
+namespace {
+
+using Attribute = std::shared_ptr<Lineage>;
+
+int attribute_key = MPI_KEYVAL_INVALID;
+std::atomic<uint64_t> proposals = 0;
+// A callback may make or free further communicators, so these nest.
+thread_local Bequest* innermost_bequest = nullptr;
+thread_local Farewell* innermost_farewell = nullptr;
+
+Attribute* attribute_of(MPI_Comm handle) {
+  if (Attribute* kept = Farewell::keeping(handle)) return kept;
+  void* attribute = nullptr;
+  int found = 0;
+  require_success(
+      PMPI_Comm_get_attr(handle, attribute_key, static_cast<void*>(&attribute), &found));
+  return found != 0 ? static_cast<Attribute*>(attribute) : nullptr;
+}
+
+int delete_attribute(MPI_Comm /*handle*/, int /*key*/, void* attribute, void* /*state*/) {
+  delete static_cast<Attribute*>(attribute);
+  return MPI_SUCCESS;
+}
+
+Attribute named(uint64_t name) {
+  return std::make_shared<Lineage>(Lineage{.name = name});
+}
+
+}  // namespace
+
+void start() {
+  require_success(
+      PMPI_Comm_create_keyval(Bequest::copy, delete_attribute, &attribute_key, nullptr));
   give_name(MPI_COMM_WORLD, derive(0, Origin::kWorld, 0));
   give_name(MPI_COMM_SELF, derive(0, Origin::kSelf, 0));
 }
 
-void Lineages::record_birth(MPI_Comm parent, MPI_Comm child) const {
-  Lineage* lineage = find(parent);
-  if (lineage == nullptr) return;
-  const uint64_t name = derive(lineage->name, Origin::kConstructor, lineage->children++);
-  if (child != MPI_COMM_NULL) give_name(child, name);
+Lineage* find(MPI_Comm handle) {
+  const Attribute* attribute = attribute_of(handle);
+  return attribute != nullptr ? attribute->get() : nullptr;
 }
 
-std::optional<uint64_t> Lineages::name_of(MPI_Comm handle) const {
-  const Lineage* lineage = find(handle);
-  return lineage != nullptr ? std::optional(lineage->name) : std::nullopt;
-}
-
-std::optional<uint64_t> Lineages::take_name(MPI_Comm handle) const {
-  const std::optional<uint64_t> name = name_of(handle);
-  if (name) require_success(PMPI_Comm_delete_attr(handle, key_));
-  return name;
-}
-
-uint64_t Lineages::agree_on_name(MPI_Comm handle) {
+Lineage* find_or_agree(MPI_Comm handle) {
+  if (Lineage* lineage = find(handle)) return lineage;
+  if (membership_of(handle) != core::Membership::kThisJob) return nullptr;
   int world_rank = 0;
   require_success(PMPI_Comm_rank(MPI_COMM_WORLD, &world_rank));
   uint64_t name =
-      mix_name(derive(0, Origin::kAgreement, proposals_++), static_cast<uint64_t>(world_rank));
+      mix_name(derive(0, Origin::kAgreement, proposals++), static_cast<uint64_t>(world_rank));
   require_success(PMPI_Bcast(&name, 1, MPI_UINT64_T, 0, handle));
-  return name;
+  give_name(handle, name);
+  return find(handle);
 }
 
-int Lineages::destroy(MPI_Comm /*handle*/, int /*key*/, void* attribute, void* /*state*/) {
-  delete static_cast<Lineage*>(attribute);
+void give_name(MPI_Comm handle, uint64_t name) {
+  if (Attribute* kept = Farewell::keeping(handle)) {
+    *kept = named(name);
+  } else {
+    require_success(PMPI_Comm_set_attr(handle, attribute_key, new Attribute(named(name))));
+  }
+}
+
+Bequest::Bequest(MPI_Comm parent) : parent_(parent), outer_(innermost_bequest) {
+  Lineage* lineage = find(parent);
+  // Whether the attribute is still there to be copied would differ from member to member.
+  if (lineage != nullptr && Farewell::keeping(parent) == nullptr) {
+    lineage_ = named(lineage->name_next_child());
+  }
+  innermost_bequest = this;
+}
+
+Bequest::~Bequest() {
+  innermost_bequest = outer_;
+}
+
+// It cannot count duplicates by itself: Open MPI also calls it in MPI_Comm_create_group, on only
+// some of the parent's members.
+int Bequest::copy(MPI_Comm parent, int /*key*/, void* /*state*/, void* /*attribute*/, void* copy,
+                  int* copies) {
+  Bequest* bequest = innermost_bequest;
+  *copies = bequest != nullptr && bequest->parent_ == parent && bequest->lineage_ ? 1 : 0;
+  if (*copies != 0) *static_cast<void**>(copy) = new Attribute(std::move(bequest->lineage_));
   return MPI_SUCCESS;
 }
 
-Lineages::Lineage* Lineages::find(MPI_Comm handle) const {
-  void* attribute = nullptr;
-  int found = 0;
-  require_success(PMPI_Comm_get_attr(handle, key_, static_cast<void*>(&attribute), &found));
-  return found != 0 ? static_cast<Lineage*>(attribute) : nullptr;
+Farewell::Farewell(MPI_Comm handle) : handle_(handle), outer_(innermost_farewell) {
+  if (const Attribute* attribute = attribute_of(handle)) lineage_ = *attribute;
+  innermost_farewell = this;
 }
 
-void Lineages::give_name(MPI_Comm handle, uint64_t name) const {
-  require_success(PMPI_Comm_set_attr(handle, key_, new Lineage{name}));
+Farewell::~Farewell() {
+  innermost_farewell = outer_;
 }
 
+Attribute* Farewell::keeping(MPI_Comm handle) {
+  for (Farewell* farewell = innermost_farewell; farewell != nullptr; farewell = farewell->outer_) {
+    if (farewell->handle_ == handle) return &farewell->lineage_;
+  }
+  return nullptr;
+}
+
+}  // namespace lineages
 }  // namespace tutti::mpi

@@ -1,5 +1,6 @@
 // The routines that make a communicator from all of another.
 #include "runtime/mpi/layer.hpp"
+#include "runtime/mpi/lineages.hpp"
 
 namespace {
 
@@ -7,7 +8,10 @@ int record_birth(int status, MPI_Comm parent, const MPI_Comm* child) {
   tutti::mpi::Layer* layer = tutti::mpi::Layer::current();
   if (status != MPI_SUCCESS || layer == nullptr || layer->offloader() == nullptr) return status;
   try {
-    layer->offloader()->communicators().lineages().record_birth(parent, *child);
+    if (tutti::mpi::Lineage* lineage = tutti::mpi::lineages::find(parent)) {
+      const uint64_t name = lineage->name_next_child();
+      if (*child != MPI_COMM_NULL) tutti::mpi::lineages::give_name(*child, name);
+    }
   } catch (const std::exception& error) {
     tutti::mpi::abort_job(error);
   }

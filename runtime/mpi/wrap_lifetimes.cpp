@@ -1,6 +1,8 @@
 // The MPI routines that start the layer and that end a communicator.
 #include "runtime/mpi/host_mpi.hpp"
 #include "runtime/mpi/layer.hpp"
+#include "runtime/mpi/lineages.hpp"
+#include "runtime/mpi/or_abort.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -10,16 +12,19 @@ int initialise(const Init& host_init) {
   Layer::before_init();
   const int status = host_init();
   if (status == MPI_SUCCESS) Layer::after_init();
+  if (Layer::current() != nullptr) or_abort(lineages::start);
   return status;
 }
 
 int free_communicator(int (*host_free)(MPI_Comm*), MPI_Comm* handle) {
   Layer* layer = Layer::current();
   std::optional<Communicators::Farewell> farewell;
+  std::optional<lineages::Farewell> lineage_farewell;
   if (layer != nullptr && layer->offloader() != nullptr && handle != nullptr &&
       !is_null(*handle, MPI_COMM_NULL) && *handle != MPI_COMM_WORLD) {
     try {
       farewell.emplace(layer->offloader()->communicators(), *handle);
+      lineage_farewell.emplace(*handle);
     } catch (const std::exception& error) {
       abort_job(error);
     }
