@@ -13,11 +13,15 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from scripts.support.tidy_speedups import SUPPORT, Dialect, build_plugin, llvm_headers, precompile
+
 ROOT = Path(__file__).resolve().parents[2]
 HEADER_SUFFIXES = {".h", ".hpp"}
 INCLUDED_HEADER = re.compile(r"\.+ (.+)")
 FINDING_START = re.compile(r"^(?=\S.*:\d+:\d+: (?:error|warning): )", re.MULTILINE)
 LINKED_FOLDER = re.compile(r"^/[^:\n]*/include/tutti\w*/", re.MULTILINE)
+PLANTED = re.compile(r"// finds (\S+)")
+FOUND = re.compile(r":(\d+):\d+: error: .*\[([\w-]+)")
 
 
 def verilator_headers() -> Path:
@@ -33,27 +37,51 @@ class Linter:
         by_file = {Path(command["file"]).resolve(): command for command in commands}
         ours = [command for file, command in by_file.items() if build_folder not in file.parents]
         (scratch / "compile_commands.json").write_text(json.dumps(ours))
-        self.database = scratch
-        self.compiled = set(by_file)
+        self.scratch = scratch
+        self.commands: dict[Path, str] = {file: one["command"] for file, one in by_file.items()}
+        self.plugin = build_plugin(build_folder)
+        self.precompiled: dict[Path, Path] = {}
         self.included: set[Path] = set()
         self.printed: set[str] = set()
         self.failed = False
 
     def check(self, files: list[Path], jobs: int) -> None:
         with ThreadPoolExecutor(jobs) as pool:
+            commands = {file: self.commands[file] for file in files if file in self.commands}
+            self.precompiled = precompile(commands, self.scratch, pool)
             for file, result in zip(files, pool.map(self.run, files), strict=True):
                 self.record(file, result)
 
     def run(self, file: Path) -> subprocess.CompletedProcess[str]:
         # -H lists the headers read. The build's flags are meant for GCC.
         flags = ["-H", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"]
-        if file not in self.compiled:
-            flags += [f"-I{ROOT}", f"-isystem{verilator_headers()}"]
+        if file in self.precompiled:
+            flags += ["-include-pch", str(self.precompiled[file])]
+        if file not in self.commands:
+            flags += [f"-I{ROOT}", f"-isystem{verilator_headers()}", f"-isystem{llvm_headers()}"]
             if file.suffix in {".cpp", ".hpp"}:
                 flags.append("-std=c++14" if ROOT / "hls" in file.parents else "-std=c++20")
-        command = ["clang-tidy-19", "--quiet", f"-p={self.database}", str(file)]
-        command += [f"--extra-arg={flag}" for flag in flags]
+        return self.tidy(f"-p={self.scratch}", file, *(f"--extra-arg={flag}" for flag in flags))
+
+    def tidy(self, *words: str | Path) -> subprocess.CompletedProcess[str]:
+        command = ["clang-tidy-19", "--quiet", f"--load={self.plugin}", *words]
         return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def check_planted_faults(self) -> None:
+        file = self.scratch / "planted_faults.cpp"
+        text = (SUPPORT / "planted_faults.cpp.in").read_text()
+        file.write_text(text)
+        dialect = Dialect(("-std=c++20",), has_catch=True)
+        header = str(dialect.precompile(self.scratch / "planted"))
+        flags = [*dialect.flags, "-Wall", f"-I{ROOT}", "-include-pch", header]
+        output = self.tidy(f"--config-file={ROOT}/.clang-tidy", file, "--", *flags).stdout
+        found = {(int(line), check) for line, check in FOUND.findall(output)}
+        lines = enumerate(text.splitlines(), start=1)
+        planted = {(number, check) for number, line in lines for check in PLANTED.findall(line)}
+        for number, check in sorted(found ^ planted):
+            self.failed = True
+            outcome = "not expected" if (number, check) in found else "not found"
+            print(f"scripts/support/planted_faults.cpp.in:{number}: {check} was {outcome}")
 
     def record(self, file: Path, result: subprocess.CompletedProcess[str]) -> None:
         messages = []
@@ -78,6 +106,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--planted", action="store_true", help="also look for the planted faults")
     parser.add_argument("files", type=Path, nargs="+")
     arguments = parser.parse_args()
     files = [file.resolve() for file in arguments.files]
@@ -87,6 +116,8 @@ def main() -> int:
         linter = Linter(arguments.build.resolve(), Path(scratch))
         linter.check([file for file in files if file not in headers], arguments.jobs)
         linter.check([file for file in headers if file not in linter.included], arguments.jobs)
+        if arguments.planted:
+            linter.check_planted_faults()
     return 1 if linter.failed else 0
 
 

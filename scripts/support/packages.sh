@@ -10,7 +10,10 @@ test_packages=(
   "${build_packages[@]}" verilator make yosys catch2 clang-19 llvm-19-dev zlib1g-dev libzstd-dev
   hpcc lammps python3 mpich libmpich-dev iproute2
 )
-lint_packages=(git clang-format-19 clang-tidy-19 shellcheck verilator python3 python3-venv)
+lint_packages=(
+  git clang-format-19 clang-tidy-19 clang-19 libclang-19-dev llvm-19-dev shellcheck verilator python3
+  python3-venv
+)
 figure_packages=(python3 python3-matplotlib)
 
 install_demo_packages() { install_packages "${build_packages[@]}"; }
