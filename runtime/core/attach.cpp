@@ -30,18 +30,22 @@ void together(Job& job, const std::function<void()>& action) {
   if (problem.starts_with(kFailure)) throw std::runtime_error(problem.substr(1));
 }
 
-std::unique_ptr<CardPath> attach_simulated_cards(Job& job, const devices::Simulation& simulation,
+std::unique_ptr<CardPath> attach_simulated_cards(Job& job, const Settings& settings,
                                                  const std::filesystem::path& simulator,
                                                  Statistics& statistics) {
+  const devices::Simulation simulation = settings.simulation(job.size());
+  const uint32_t sharers = settings.ranks_per_card.value_or(1);
   std::unique_ptr<devices::SimulatedCard> card;
   together(job, [&] {
-    if (job.rank() == 0) card = devices::SimulatedCard::start(simulator, simulation, job.size());
+    if (job.rank() != 0) return;
+    card = devices::SimulatedCard::start(simulator, simulation, settings.card_count(job.size()));
   });
   const std::string address = job.first_text(card ? card->address() : "");
   // No rank gets past this until every card is set up to route.
   std::unique_ptr<CardPath> path;
   together(job, [&] {
-    if (!card) card = devices::SimulatedCard::join(address, simulation, job.rank());
+    if (job.rank() % sharers != 0) return;
+    if (!card) card = devices::SimulatedCard::join(address, simulation, job.rank() / sharers);
     path = std::make_unique<CardPath>(std::move(card), statistics);
   });
   return path;
@@ -53,25 +57,26 @@ Settings agree_on_settings(Job& job) {
   Settings settings = read_settings([&](const char* variable) {
     return job.first_text(job.rank() == 0 ? environment_value(variable) : "");
   });
+  const std::string warning = job.first_text(misspelt_variables());
+  if (job.rank() == 0 && !warning.empty()) say(warning);
   together(job, [&] {
     if (job.rank() == 0 && !settings.report.empty()) check_report_file(settings.report);
   });
   return settings;
 }
 
-std::unique_ptr<CardPath> attach_cards(Job& job, const Settings& settings,
-                                       const std::filesystem::path& simulator,
-                                       Statistics& statistics) {
-  if (settings.device != DeviceKind::kSim || settings.path == Path::kMpi) return nullptr;
+Cards attach_cards(Job& job, const Settings& settings, const std::filesystem::path& simulator,
+                   Statistics& statistics) {
+  if (settings.device != DeviceKind::kSim || settings.path == Path::kMpi) return {};
   try {
-    return attach_simulated_cards(job, settings.simulation(job.size()), simulator, statistics);
+    return {true, attach_simulated_cards(job, settings, simulator, statistics)};
   } catch (const InputError&) {
     throw;
   } catch (const std::runtime_error& error) {
     if (job.rank() == 0) {
-      say(std::string("cannot simulate, so the host MPI runs every collective: ") + error.what());
+      say(std::string("cannot simulate, so collectives run in software: ") + error.what());
     }
-    return nullptr;
+    return {};
   }
 }
 

@@ -15,10 +15,14 @@ namespace tutti::core {
 // InputError on every rank.
 Settings agree_on_settings(Job& job);
 
-// Every rank gets a card, or none does and rank 0 says why. `simulator` is the program to start if
+struct Cards {
+  bool exist = false;
+  std::unique_ptr<CardPath> own;  // The first rank of each card has it.
+};
+
+// The job gets all its cards, or none and rank 0 says why. `simulator` is the program to start if
 // the settings ask for it. Throws the same InputError on every rank.
-std::unique_ptr<CardPath> attach_cards(Job& job, const Settings& settings,
-                                       const std::filesystem::path& simulator,
-                                       Statistics& statistics);
+Cards attach_cards(Job& job, const Settings& settings, const std::filesystem::path& simulator,
+                   Statistics& statistics);
 
 }  // namespace tutti::core

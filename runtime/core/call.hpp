@@ -6,11 +6,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "collectives/collective_kind.hpp"
-#include "hls/interface/reduction.hpp"
-#include "runtime/card/collective.hpp"
+#include "runtime/core/path.hpp"
 
 namespace tutti::core {
 
@@ -95,18 +93,13 @@ constexpr bool is_irregular(Routine routine) {
          routine == kGatherv || routine == kScatterv || routine == kReduceScatter;
 }
 
-// Whether a member's arguments for sending, and those for receiving, mean anything.
-constexpr bool gives(CollectiveKind kind, bool is_root) {
-  return is_root || (kind != CollectiveKind::kScatter && kind != CollectiveKind::kBroadcast);
-}
-constexpr bool gets(CollectiveKind kind, bool is_root) {
-  return is_root || (kind != CollectiveKind::kGather && kind != CollectiveKind::kReduce);
-}
-
-// Each part is missing if only the host MPI knows it.
-struct Reduction {
-  std::optional<hls::Operation> operation;
-  std::optional<hls::ElementType> type;
+// The first path that can do all of a reduction.
+enum class Folding : uint8_t {
+  kCard,
+  kOperationInSoftware,  // The card lacks the operation.
+  kDatatypeInSoftware,   // The card lacks the datatype.
+  kOperationInHostMpi,   // Tutti cannot apply the operation.
+  kDatatypeInHostMpi,    // Tutti cannot reduce the datatype with it.
 };
 
 // What is equal on every member, and so may decide the path.
@@ -114,23 +107,14 @@ struct Call {
   Routine routine = Routine::kBarrier;
   // Of the whole vector, or of one block of an exchange. 0 for an irregular exchange.
   size_t bytes = 0;
-  uint32_t root = 0;
-  std::optional<Reduction> reduction = std::nullopt;
-  // The host MPI will refuse it without communicating, so the members need not agree on this.
-  bool erroneous = false;
-};
-
-using card::Block;
-
-// One member's data, by the rules of card::Collective.
-struct Buffers {
-  const void* source = nullptr;
-  void* destination = nullptr;
-  // For an irregular routine: the lists of the buffers that have a block for each member.
-  std::vector<Block> source_blocks = {};
-  std::vector<Block> destination_blocks = {};
-  // For those and a reduce-scatter: the size of the buffer that has not.
-  size_t single_bytes = 0;
+  // These three are about a reduction.
+  Folding folding = Folding::kCard;
+  bool commutes = true;
+  size_t element_bytes = 1;
+  // Nonblocking or persistent.
+  bool nonblocking = false;
+  // Set where the programming interface already knows that the host MPI must run it.
+  std::optional<Reason> left_to_host = std::nullopt;
 };
 
 }  // namespace tutti::core

@@ -1,62 +1,35 @@
 #include "runtime/core/card_path.hpp"
 
+#include <chrono>
 #include <utility>
 
 namespace tutti::core {
 
-class CardPath::CardRequest final : public Request {
- public:
-  CardRequest(CardPath& path, Started started) : path_(path), started_(std::move(started)) {}
-
-  Step step() override {
-    if (!started_.request.done()) {
-      const card::Progress progress = started_.request.progress();
-      if (!started_.request.done()) {
-        return progress.copied_bytes == 0 ? Step::kBlocked : Step::kAdvanced;
-      }
-    }
-    path_.retire(std::move(started_));
-    return Step::kDone;
-  }
-
- private:
-  CardPath& path_;
-  Started started_;
-};
+using host::Step;
 
 CardPath::CardPath(std::unique_ptr<devices::AttachedCard> device, Statistics& statistics)
     : device_(std::move(device)),
       driver_(*device_, device_->facts().topology, device_->facts().node, device_->facts().job_key),
       statistics_(statistics) {}
 
-std::unique_ptr<Request> CardPath::start(card::Group& group, const Call& call,
-                                         const Buffers& buffers,
-                                         std::optional<ExchangeMethod> method) {
-  const CollectiveKind kind = kind_of(call.routine).value();
-  const bool sized_by_member = is_irregular(call.routine) || kind == CollectiveKind::kReduceScatter;
-  card::Collective collective{.kind = kind,
-                              .source = buffers.source,
-                              .destination = buffers.destination,
-                              .bytes = sized_by_member ? buffers.single_bytes : call.bytes,
-                              .root = call.root,
-                              .method = method,
-                              .irregular = is_irregular(call.routine),
-                              .source_blocks = buffers.source_blocks,
-                              .destination_blocks = buffers.destination_blocks};
-  if (call.reduction) {
-    collective.type = call.reduction->type.value();
-    collective.operation = call.reduction->operation.value();
+host::Task CardPath::form(const host::Roster& cards, std::optional<card::Group>& formed) {
+  // Otherwise the path would depend on how soon the card finishes with a freed group. The wait is
+  // bounded: a call of another thread may not finish until this group has formed.
+  constexpr std::chrono::seconds kSlotPatience{2};
+  if (!driver_.has_free_slot()) {
+    const auto deadline = std::chrono::steady_clock::now() + kSlotPatience;
+    while (settle() != Step::kDone && std::chrono::steady_clock::now() < deadline) {
+      co_yield Step::kBlockedOnCard;
+    }
   }
-  auto request =
-      std::make_unique<CardRequest>(*this, Started{call.routine, group.start(collective), method});
-  // Now, while the card is busy anyway.
-  collect_stragglers();
-  return request;
+  card::Formation formation = driver_.form_group(cards.job_ranks, cards.rank, cards.key);
+  while (!formation.progress().done) co_yield Step::kBlockedOnCard;
+  formed = formation.take_group();
 }
 
 Step CardPath::settle() {
   const bool caught_up = collect_stragglers();
-  return driver_.close_dropped_groups() && caught_up ? Step::kDone : Step::kBlocked;
+  return driver_.close_dropped_groups() && caught_up ? Step::kDone : Step::kBlockedOnCard;
 }
 
 void CardPath::retire(Started started) {
@@ -69,9 +42,10 @@ void CardPath::retire(Started started) {
 }
 
 void CardPath::account_for(const Started& finished) {
+  if (!finished.routine) return;
   const card::Request& request = finished.request;
-  statistics_.count_card_cycles(finished.routine, request.card_cycles());
-  log_.record(finished.routine, request.algorithm(), request.card_cycles());
+  statistics_.count_card_cycles(*finished.routine, request.card_cycles());
+  log_.record(*finished.routine, request.algorithm(), request.card_cycles());
   log_.note(request.note());
   if (request.note().empty() && finished.method && is_scheduled(*finished.method) &&
       request.algorithm() == exchange_method_name(ExchangeMethod::kShift)) {

@@ -10,9 +10,9 @@
 #include "runtime/card/driver.hpp"
 #include "runtime/core/call.hpp"
 #include "runtime/core/card_log.hpp"
-#include "runtime/core/request.hpp"
 #include "runtime/core/statistics.hpp"
 #include "runtime/devices/attached_card.hpp"
+#include "runtime/host/team.hpp"
 
 namespace tutti::core {
 
@@ -24,29 +24,30 @@ class CardPath {
   devices::AttachedCard& device() { return *device_; }
   card::Driver& driver() { return driver_; }
 
-  // For a call that selection gave to the card.
-  std::unique_ptr<Request> start(card::Group& group, const Call& call, const Buffers& buffers,
-                                 std::optional<ExchangeMethod> method);
+  struct Started {
+    std::optional<Routine> routine;  // Nothing for the runtime's own collectives.
+    card::Request request;
+    std::optional<ExchangeMethod> method;  // That was asked for.
+  };
+
+  // Collective. The roster lists cards in place of ranks. Nothing, on every member, if one has no
+  // slot.
+  host::Task form(const host::Roster& cards, std::optional<card::Group>& formed);
+
+  // For a request that is done for its caller.
+  void retire(Started started);
+  // Whether the card has finished all of those.
+  bool collect_stragglers();
 
   // Done once the card has caught up with the calls that returned early, and has freed the slots of
   // dropped groups. Other members depend on those calls, so a rank must not leave before then.
-  Step settle();
+  host::Step settle();
 
   // For when no thread makes calls any more.
   const CardLog& log() const { return log_; }
 
  private:
-  class CardRequest;
-
-  struct Started {
-    Routine routine;
-    card::Request request;
-    std::optional<ExchangeMethod> method;  // That was asked for.
-  };
-
-  void retire(Started started);
   void account_for(const Started& finished);
-  bool collect_stragglers();
 
   std::unique_ptr<devices::AttachedCard> device_;
   card::Driver driver_;

@@ -1,38 +1,55 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <vector>
 
-#include "runtime/card/group.hpp"
+#include "runtime/core/card_team.hpp"
 #include "runtime/core/selection.hpp"
+#include "runtime/host/team.hpp"
 
 namespace tutti::core {
 
-// Who is in a new group.
-struct Roster {
-  std::vector<uint32_t> job_ranks;  // In the group's rank order.
-  uint32_t rank = 0;
-  // Equal on all members. Its low 48 bits differ from those of any group that shares a member.
-  uint64_t key = 0;
-};
-
-// The runtime's side of a communicator. It costs nothing on the card until Runtime::form(), and
+// The runtime's side of a communicator. It takes nothing of a path until a call needs that, and
 // must not outlive the runtime.
 class Group {
  public:
-  explicit Group(Membership membership) : membership_(membership) {}
+  explicit Group(Membership membership) : membership_(membership) {
+    facts_.membership = agreed_facts_.membership = membership;
+  }
 
   Membership membership() const { return membership_; }
-  // Whether the members have yet to form it before a call can take this path.
-  bool needs_forming(Path path) const { return path != Path::kMpi && !formed_; }
+  bool is_introduced() const { return !roster_.job_ranks.empty(); }
 
  private:
+  friend class Paths;
+  friend class Progress;
   friend class Runtime;
 
+  host::Team*& team(Path path) { return teams_[static_cast<size_t>(path)]; }
+
   Membership membership_;
-  bool formed_ = false;
-  std::optional<card::Group> on_card_;
+  std::atomic<uint32_t> unfinished_requests_ = 0;
+  // Of the last ordinary blocking call that Tutti ran.
+  std::optional<Choice> usual_choice_;
+  // Null until they are formed.
+  std::array<host::Team*, static_cast<size_t>(Path::kMpi)> teams_ = {};
+
+  host::Roster roster_;
+  GroupFacts facts_;
+  // As the last blocking call left them. Members that have requests unfinished may differ in what
+  // else they know.
+  GroupFacts agreed_facts_;
+  bool agreed_on_card_ = false;
+
+  // The parts of the teams. Each may use those above it.
+  bool has_sought_board_ = false;
+  std::unique_ptr<host::Team> on_host_;
+  std::unique_ptr<CardTeam> on_card_;
+  std::unique_ptr<host::Team> through_card_;
+  std::unique_ptr<host::Team> on_fabric_;
 };
 
 }  // namespace tutti::core

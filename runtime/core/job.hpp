@@ -24,6 +24,8 @@ class Job {
   virtual std::string first_text(std::string_view own) = 0;
   // Collective: rank 0 gets every rank's text, and the others get none.
   virtual std::vector<std::string> gather_texts(std::string_view own) = 0;
+  // Collective: every rank gets every rank's text.
+  virtual std::vector<std::string> share_texts(std::string_view own) = 0;
   // Collective: every rank gets the sums.
   virtual void sum(std::span<uint64_t> values) = 0;
 

@@ -14,16 +14,23 @@ constexpr auto kPathNames = std::to_array<std::string_view>({"card", "shm", "fab
 static_assert(kPathNames.size() == static_cast<size_t>(Path::kMpi) + 1);
 
 enum class Reason : uint8_t {
-  kPathNotBuilt,
   kNoCard,
+  kOneCard,
+  kNoCardOwner,
+  kNoSharedMemory,
+  kNoFabric,
+  kSeveralHosts,
   kCollective,
   kErroneous,
   kIntercommunicator,
   kOtherJob,
+  kDeviceMemory,
   kOperation,
   kDatatype,
   kSize,
   kNoGroupSlot,
+  kNoBoard,
+  kNotFormed,
 };
 
 struct ReasonText {
@@ -32,17 +39,24 @@ struct ReasonText {
 };
 
 constexpr auto kReasons = std::to_array<ReasonText>({
-    {"path_not_built", "the shm and fabric paths do not exist yet"},
     {"no_card", "there is no card"},
-    {"collective", "the card does not have this collective"},
+    {"one_card", "the members all share one card"},
+    {"no_card_owner", "a rank that owns one of the members' cards is not a member"},
+    {"no_shared_memory", "the ranks could not share memory"},
+    {"no_fabric", "libfabric could not connect the ranks"},
+    {"several_hosts", "the members are on several hosts"},
+    {"collective", "Tutti does not have this collective"},
     {"erroneous", "an argument is erroneous"},
     {"intercommunicator", "the communicator is an intercommunicator"},
     {"other_job", "a member is outside MPI_COMM_WORLD"},
-    {"operation", "the card does not have this operation"},
-    {"datatype", "the card does not reduce this datatype with this operation"},
-    {"size", "the message is longer than 16 GiB"},
+    {"device_memory", "a buffer is, or may be, in a GPU's memory"},
+    {"operation", "the preferred path does not have this operation"},
+    {"datatype", "the preferred path does not reduce this datatype with this operation"},
+    {"size", "the message is longer than the card's 16 GiB"},
     {"no_group_slot", "a member's card had no free group slot"},
+    {"no_board", "a member had no free board in shared memory"},
+    {"not_formed", "a nonblocking call came before the communicator was set up"},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kNoGroupSlot) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kNotFormed) + 1);
 
 }  // namespace tutti::core

@@ -1,16 +1,20 @@
 #pragma once
 
-#include <cstdint>
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "runtime/core/call.hpp"
+#include "runtime/core/group.hpp"
+#include "runtime/host/collective.hpp"
+#include "runtime/host/task.hpp"
 
 namespace tutti::core {
 
-enum class Step : uint8_t {
-  kDone,
-  kAdvanced,  // Worth another step at once.
-  kBlocked,   // On a card or on another member.
-};
-
-// A started collective, on any of Tutti's paths. Its buffers must stay valid until it is done.
+// A nonblocking collective. The runtime keeps it, and its group, until it is done. A subclass owns
+// whatever the collective points to; any thread may destroy it, so its destructor calls no MPI.
 class Request {
  public:
   Request() = default;
@@ -18,8 +22,21 @@ class Request {
   Request& operator=(const Request&) = delete;
   virtual ~Request() = default;
 
-  // Never blocks and never calls MPI, so any one thread at a time may call it, until it is done.
-  virtual Step step() = 0;
+  // The result is in the program's buffers. Throws what made it fail. It may then be started again.
+  bool done() const {
+    if (!done_.load(std::memory_order_acquire)) return false;
+    if (failure_) std::rethrow_exception(failure_);
+    return true;
+  }
+
+  Call call;
+  host::Collective collective;
+
+ private:
+  friend class Progress;
+
+  std::atomic<bool> done_ = false;
+  std::exception_ptr failure_;
 };
 
 }  // namespace tutti::core

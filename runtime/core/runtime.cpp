@@ -1,125 +1,156 @@
 #include "runtime/core/runtime.hpp"
 
-#include <chrono>
 #include <cstdio>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
-#include "runtime/core/attach.hpp"
 #include "runtime/core/message.hpp"
 #include "runtime/core/report_file.hpp"
 #include "runtime/core/summary.hpp"
 
 namespace tutti::core {
-namespace {
 
-// How long the program's own messages go without progress. Most waits are shorter, which matters:
-// the host MPI yields when it is idle, and on a busy core that costs a whole time slice.
-constexpr std::chrono::microseconds kProgressInterval{500};
-// The same across waits, for a program that loops on short collectives until a message arrives.
-constexpr std::chrono::milliseconds kProgressIntervalAcrossWaits{10};
-// How long a new group waits for the slot of a freed one.
-constexpr std::chrono::seconds kSlotPatience{2};
-// A lost frame completes nothing, so only asking the card finds it.
-constexpr std::chrono::seconds kFaultCheckInterval{1};
-
-}  // namespace
+using host::Step;
 
 Runtime::Runtime(Job& job, Settings settings, const std::filesystem::path& simulator)
     : job_(job),
       settings_(std::move(settings)),
-      card_(attach_cards(job, settings_, simulator, statistics_)) {}
+      paths_(job, settings_, simulator, statistics_),
+      waiter_(job, progress_,
+              {.card = paths_.card(),
+               .is_crowded = paths_.hosts().is_crowded,
+               .has_simulator = paths_.has_cards()}) {}
 
-Choice Runtime::select(const Group& group, const Call& call) const {
-  return select_path(settings_.path, call,
-                     {.membership = group.membership_,
-                      .has_cards = card_ != nullptr,
-                      .refused_slot = group.formed_ && !group.on_card_});
+void Runtime::introduce(Group& group, host::Roster roster) const {
+  group.facts_ = group.agreed_facts_ = paths_.facts_of(roster);
+  group.roster_ = std::move(roster);
 }
 
-void Runtime::progress_job(Clock::time_point now) {
-  job_progressed_ = now;
-  job_.progress();
+void Runtime::prepare(Group& group) {
+  form_for(group, Call{});
 }
 
-template <class Stepper>
-void Runtime::wait_for(const Stepper& step) {
-  devices::AttachedCard& device = card_->device();
-  Clock::time_point progressed = Clock::now();
-  Clock::time_point checked = progressed;
-  if (progressed - job_progressed_.load() >= kProgressIntervalAcrossWaits) progress_job(progressed);
+void Runtime::count_host_call(const Call& call) {
+  statistics_.count_call(call, select_path(settings_.path, call, GroupFacts{}));
+}
+
+Choice Runtime::form_for(Group& group, const Call& call) {
   while (true) {
-    const uint32_t seen = device.write_count();
-    const Step outcome = step();
-    if (outcome == Step::kDone) return;
-    if (outcome == Step::kBlocked) device.rest(seen, kProgressInterval);
-
-    const Clock::time_point now = Clock::now();
-    if (now - progressed >= kProgressInterval) {
-      progress_job(now);
-      progressed = now;
-    }
-    if (now - checked >= kFaultCheckInterval && device.may_be_stuck()) {
-      card_->driver().check_faults();
-      checked = now;
-    }
+    const Choice choice = select_path(settings_.path, call, group.facts_);
+    if (choice.path == Path::kMpi) return choice;
+    const bool is_formed = group.team(choice.path) != nullptr;
+    if (!is_formed) wait(paths_.form(group, choice.path));
+    group.agreed_facts_ = group.facts_;
+    group.agreed_on_card_ = group.team(Path::kCard) != nullptr;
+    if (is_formed) return choice;
   }
 }
 
-void Runtime::wait(Request& request) {
-  wait_for([&] { return request.step(); });
+void Runtime::wait(host::Task task) {
+  waiter_.wait([&] { return task.step(); });
 }
 
-void Runtime::settle(Clock::time_point deadline) {
-  wait_for([&] { return Clock::now() < deadline ? card_->settle() : Step::kDone; });
+host::Task Runtime::begin(Group& group, const Call& call, const Choice& choice,
+                          const host::Collective& collective) {
+  statistics_.count_call(call, choice);
+  if (group.on_card_) group.on_card_->work_for(call.routine);
+  return group.team(choice.path)->run(collective);
 }
 
-void Runtime::form(Group& group, const Roster& roster) {
-  card::Driver& driver = card_->driver();
-  // Otherwise the path would depend on how soon the card finishes with a freed group. The wait is
-  // bounded: a call of another thread may not finish until this group has formed.
-  if (!driver.has_free_slot()) settle(Clock::now() + kSlotPatience);
-  // Rank r has card r.
-  card::Formation formation = driver.form_group(roster.job_ranks, roster.rank, roster.key);
-  wait_for([&] { return formation.progress().done ? Step::kDone : Step::kBlocked; });
-  group.on_card_ = formation.take_group();
-  group.formed_ = true;
+bool Runtime::run(Group& group, const Call& call, const host::Collective& collective) {
+  // The host MPI refuses such a call at once, perhaps on this member alone.
+  if (call.left_to_host) {
+    statistics_.count_call(call, select_path(settings_.path, call, group.agreed_facts_));
+    return false;
+  }
+  const auto is_free = [&] {
+    return group.unfinished_requests_.load(std::memory_order_acquire) == 0;
+  };
+  if (!is_free()) wait_until(is_free);
+
+  const bool ordinary = is_ordinary(call);
+  const Choice choice =
+      ordinary && group.usual_choice_ ? *group.usual_choice_ : form_for(group, call);
+  if (choice.path == Path::kMpi) {
+    statistics_.count_call(call, choice);
+    return false;
+  }
+  if (ordinary) group.usual_choice_ = choice;
+  wait(begin(group, call, choice, collective));
+  return true;
 }
 
-std::unique_ptr<Request> Runtime::start(Group& group, Path path, const Call& call,
-                                        const Buffers& buffers) {
-  if (path != Path::kCard) throw std::logic_error("a call was started on a path that lacks it");
-  const bool is_alltoall = kind_of(call.routine) == CollectiveKind::kAlltoall;
-  return card_->start(group.on_card_.value(), call, buffers,
-                      is_alltoall ? settings_.alltoall : std::nullopt);
+bool Runtime::accepts(const Group& group, const Call& call) {
+  GroupFacts facts = group.agreed_facts_;
+  const Choice choice = select_path(settings_.path, call, facts);
+  // Once started it cannot go to the host MPI, so another path must take it if the cards refuse.
+  if (!group.agreed_on_card_) facts.refused_slot = true;
+  if (choice.path == Path::kMpi) {
+    statistics_.count_call(call, choice);
+    return false;
+  }
+  if (choice.path != Path::kCard || select_path(settings_.path, call, facts).path != Path::kMpi) {
+    return true;
+  }
+  statistics_.count_call(call, {Path::kMpi, Reason::kNotFormed});
+  return false;
+}
+
+void Runtime::start(const std::shared_ptr<Group>& group, const std::shared_ptr<Request>& request) {
+  progress_.add(group, request, perform(*group, *request));
+}
+
+host::Task Runtime::perform(Group& group, const Request& request) {
+  Choice choice = select_path(settings_.path, request.call, group.facts_);
+  while (choice.path != Path::kMpi && group.team(choice.path) == nullptr) {
+    co_await paths_.form(group, choice.path);
+    choice = select_path(settings_.path, request.call, group.facts_);
+  }
+  if (choice.path == Path::kMpi) {
+    throw std::runtime_error(
+        "too many communicators are in use for another to start with a nonblocking collective");
+  }
+  co_await begin(group, request.call, choice, request.collective);
+}
+
+void Runtime::wait_until(const std::function<bool()>& holds) {
+  waiter_.wait([&] {
+    const Step step = progress_.advance();
+    if (holds()) return Step::kDone;
+    return step == Step::kDone ? Step::kBlocked : step;
+  });
 }
 
 void Runtime::finish() {
-  Summary summary{.ranks = job_.size()};
-  if (card_) {
-    settle(Clock::time_point::max());
-    card_->device().leave();
-    summary.cards = card_->device().facts();
-    for (const std::string& log : job_.gather_texts(card_->log().serialised())) {
-      summary.log.merge(log);
-    }
-    summary.log.note(card_->device().note());
+  waiter_.wait([&] { return progress_.advance(); });
+  progress_.stop();
+  Summary summary{.ranks = job_.size(),
+                  .hosts = static_cast<uint32_t>(paths_.hosts().sizes.size()),
+                  .provider = paths_.provider()};
+  CardPath* card = paths_.card();
+  if (card != nullptr) {
+    waiter_.wait([&] { return card->settle(); });
+    card->device().leave();
+    summary.cards = card->device().facts();
+  }
+  if (paths_.has_cards()) {
+    const std::string own_log = (card != nullptr ? card->log() : CardLog{}).serialised();
+    for (const std::string& log : job_.gather_texts(own_log)) summary.log.merge(log);
+    if (card != nullptr) summary.log.note(card->device().note());
   }
   summary.totals = statistics_;
   // This also keeps every card routing until the last rank has settled.
   job_.sum(summary.totals.counters());
-  if (job_.rank() != 0) return;
+  paths_.close();
+  if (job_.rank() == 0) report(summary);
+}
 
+void Runtime::report(const Summary& summary) const {
   // Where both streams go to one place, the program's own output comes first.
   std::fflush(stdout);
   for (const std::string& note : summary.log.notes) say(note);
-  if (!settings_.quiet) {
-    if (settings_.device == DeviceKind::kAuto && !card_) {
-      say("no card was found, so the host MPI ran every collective; TUTTI_DEVICE=sim simulates");
-    } else {
-      std::fputs(format_table(summary).c_str(), stderr);
-    }
-  }
+  if (!settings_.quiet) std::fputs(format_table(summary).c_str(), stderr);
   if (settings_.report.empty()) return;
   try {
     write_report_file(settings_.report, format_json(summary));

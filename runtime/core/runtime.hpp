@@ -1,64 +1,78 @@
 // One rank's collectives: chooses their paths, runs them and counts them. Thread-safe, with one
-// thread at a time on each group.
+// thread at a time making calls on each group.
 #pragma once
 
-#include <atomic>
-#include <chrono>
-#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "runtime/core/call.hpp"
-#include "runtime/core/card_path.hpp"
 #include "runtime/core/group.hpp"
 #include "runtime/core/job.hpp"
+#include "runtime/core/paths.hpp"
+#include "runtime/core/progress.hpp"
 #include "runtime/core/request.hpp"
 #include "runtime/core/settings.hpp"
 #include "runtime/core/statistics.hpp"
+#include "runtime/core/summary.hpp"
+#include "runtime/core/waiter.hpp"
 
 namespace tutti::core {
 
 class Runtime {
  public:
-  // Collective; see attach_cards().
+  // Collective. `simulator` is the program to start if the settings ask for it. Throws the same
+  // InputError on every rank.
   Runtime(Job& job, Settings settings, const std::filesystem::path& simulator);
 
+  const Settings& settings() const { return settings_; }
   // If not, nothing but a call's routine is worth working out.
-  bool offloads() const { return card_ != nullptr; }
+  bool offloads() const { return paths_.any(); }
 
-  // If the group needs forming for the choice, form it and select again.
-  Choice select(const Group& group, const Call& call) const;
-  void count(const Call& call, const Choice& choice) {
-    statistics_.count_call(call.routine, choice);
-  }
+  // A group of this job needs this once, before its first call. Does not communicate.
+  void introduce(Group& group, host::Roster roster) const;
+  // Whether the constructor of a group should introduce it and call prepare(). Otherwise its
+  // nonblocking calls would go to the host MPI until a blocking one had formed it.
+  bool wants_groups_prepared() const { return paths_.wants_groups_prepared(); }
+  // Collective and blocking.
+  void prepare(Group& group);
 
-  // For a call that only the host MPI can run, whatever its group.
-  void count_host_call(const Call& call) { count(call, select(Group(Membership::kThisJob), call)); }
+  // Counts a call that the host MPI runs.
+  void count_host_call(const Call& call);
 
-  // Collective: waits for the cards to form it. If any member has no slot, all of them fall back
-  // for good.
-  void form(Group& group, const Roster& roster);
+  // A blocking call, after the group's nonblocking ones. False, on every member, if the host MPI is
+  // to run it; either way it is counted. What this throws leaves the job unusable.
+  bool run(Group& group, const Call& call, const host::Collective& collective);
 
-  // On any path but the host MPI's. These throw CardError.
-  std::unique_ptr<Request> start(Group& group, Path path, const Call& call, const Buffers& buffers);
-  void wait(Request& request);
+  // Whether start() takes a nonblocking call: the same on every member. If not, it is counted as
+  // the host MPI's. Does not communicate.
+  bool accepts(const Group& group, const Call& call);
+  // Queues the request behind the group's others, and advances it as far as it goes at once. From
+  // then on a thread of the runtime's advances it too. Its fold is not the user's.
+  void start(const std::shared_ptr<Group>& group, const std::shared_ptr<Request>& request);
+  // Advances every started request, without waiting.
+  void progress() { progress_.advance(); }
+  // Advances them, and the program's own messages, until `holds`.
+  void wait_until(const std::function<bool()>& holds);
 
-  // Collective: waits for the card, then rank 0 prints the table and writes the report.
+  // Collective: finishes what was started, then rank 0 prints the table and writes the report.
   void finish();
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  void progress_job(Clock::time_point now);
-  template <class Stepper>
-  void wait_for(const Stepper& step);
-  void settle(Clock::time_point deadline);
+  // Chooses the path, and waits until the group is formed on it.
+  Choice form_for(Group& group, const Call& call);
+  host::Task begin(Group& group, const Call& call, const Choice& choice,
+                   const host::Collective& collective);
+  host::Task perform(Group& group, const Request& request);
+  void wait(host::Task task);
+  void report(const Summary& summary) const;
 
   Job& job_;
   Settings settings_;
   Statistics statistics_;
-  std::unique_ptr<CardPath> card_;
-  std::atomic<Clock::time_point> job_progressed_ = Clock::now();
+  Paths paths_;
+  Progress progress_;
+  Waiter waiter_;
 };
 
 }  // namespace tutti::core

@@ -1,9 +1,10 @@
 #include "runtime/core/selection.hpp"
 
-#include "hls/interface/limits.hpp"
-
 namespace tutti::core {
 namespace {
+
+using enum Path;
+using enum Reason;
 
 struct Case {
   const Call& call;
@@ -14,53 +15,67 @@ struct Limit {
   Path path;
   Reason reason;
   bool (*applies)(Case);
+  // The path is not meant for such a group, so that is news only to a user who asked for it.
+  bool is_natural = false;
 };
 
-constexpr Path kAutomaticOrder[] = {Path::kCard};
+constexpr Path kAutomaticOrder[] = {kCard, kShm, kFabric};
 
-// What one command carries on the narrowest card.
-constexpr size_t kMostCardBytes = size_t{16} * hls::kMaxStreamWords;
+constexpr size_t kMostBoardElementBytes = 512;
 
 // The first row that applies gives the reason.
 constexpr Limit kLimits[] = {
-    {Path::kShm, Reason::kPathNotBuilt, [](Case) { return true; }},
-    {Path::kFabric, Reason::kPathNotBuilt, [](Case) { return true; }},
-    {Path::kCard, Reason::kNoCard, [](Case it) { return !it.group.has_cards; }},
-    {Path::kCard, Reason::kCollective, [](Case it) { return !kind_of(it.call.routine); }},
-    {Path::kCard, Reason::kIntercommunicator,
-     [](Case it) { return it.group.membership == Membership::kTwoSided; }},
-    {Path::kCard, Reason::kErroneous, [](Case it) { return it.call.erroneous; }},
-    {Path::kCard, Reason::kOtherJob,
-     [](Case it) { return it.group.membership == Membership::kSeveralJobs; }},
-    {Path::kCard, Reason::kOperation,
-     [](Case it) { return it.call.reduction && !it.call.reduction->operation; }},
-    {Path::kCard, Reason::kDatatype,
-     [](Case it) { return it.call.reduction && !it.call.reduction->type; }},
-    {Path::kCard, Reason::kSize, [](Case it) { return it.call.bytes > kMostCardBytes; }},
-    {Path::kCard, Reason::kNoGroupSlot, [](Case it) { return it.group.refused_slot; }},
+    {kCard, kNoCard, [](Case it) { return !it.group.has_cards; }, true},
+    {kCard, kOneCard, [](Case it) { return it.group.on_one_shared_card; }, true},
+    {kCard, kNoCardOwner, [](Case it) { return !it.group.has_card_owners; }},
+    {kCard, kOperation, [](Case it) { return it.call.folding == Folding::kOperationInSoftware; }},
+    {kCard, kDatatype, [](Case it) { return it.call.folding == Folding::kDatatypeInSoftware; }},
+    {kCard, kSize, [](Case it) { return it.call.bytes > kMostCardBytes; }},
+    {kCard, kNoGroupSlot, [](Case it) { return it.group.refused_slot; }},
+    {kShm, kSeveralHosts, [](Case it) { return !it.group.on_one_host; }, true},
+    {kShm, kNoSharedMemory, [](Case it) { return !it.group.has_shared_memory; }},
+    {kShm, kDatatype, [](Case it) { return it.call.element_bytes > kMostBoardElementBytes; }},
+    {kShm, kNoBoard, [](Case it) { return it.group.refused_board; }},
+    {kFabric, kNoFabric, [](Case it) { return !it.group.has_fabric; }},
 };
 
-std::optional<Reason> obstacle(Path path, Case it) {
-  for (const Limit& limit : kLimits) {
-    if (limit.path == path && limit.applies(it)) return limit.reason;
-  }
+// Why none of Tutti's paths takes it.
+std::optional<Reason> common_obstacle(const Call& call, const GroupFacts& group) {
+  if (!kind_of(call.routine)) return kCollective;
+  if (group.membership == Membership::kTwoSided) return kIntercommunicator;
+  if (call.left_to_host) return call.left_to_host;
+  if (group.membership == Membership::kSeveralJobs) return kOtherJob;
+  if (call.folding == Folding::kOperationInHostMpi) return kOperation;
+  if (call.folding == Folding::kDatatypeInHostMpi) return kDatatype;
   return std::nullopt;
+}
+
+const Limit* obstacle(Path path, Case it) {
+  for (const Limit& limit : kLimits) {
+    if (limit.path == path && limit.applies(it)) return &limit;
+  }
+  return nullptr;
 }
 
 }  // namespace
 
 Choice select_path(std::optional<Path> preferred, const Call& call, const GroupFacts& group) {
+  if (preferred == kMpi) return {kMpi, std::nullopt};
+  if (const std::optional<Reason> reason = common_obstacle(call, group)) return {kMpi, reason};
+
   std::optional<Reason> first_obstacle;
   const auto takes = [&](Path path) {
-    const std::optional<Reason> found = obstacle(path, {call, group});
-    if (!first_obstacle) first_obstacle = found;
-    return !found;
+    const Limit* limit = obstacle(path, {call, group});
+    if (limit != nullptr && !first_obstacle && (path == preferred || !limit->is_natural)) {
+      first_obstacle = limit->reason;
+    }
+    return limit == nullptr;
   };
   if (preferred && takes(*preferred)) return {*preferred, first_obstacle};
   for (const Path path : kAutomaticOrder) {
     if (takes(path)) return {path, first_obstacle};
   }
-  return {Path::kMpi, first_obstacle};
+  return {kMpi, first_obstacle};
 }
 
 }  // namespace tutti::core

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "hls/interface/limits.hpp"
 #include "runtime/core/call.hpp"
 #include "runtime/core/path.hpp"
 
@@ -14,8 +15,16 @@ enum class Membership : uint8_t { kThisJob, kTwoSided, kSeveralJobs };
 struct GroupFacts {
   Membership membership = Membership::kThisJob;
   bool has_cards = false;
-  // False until the members have tried.
+  bool has_shared_memory = false;
+  bool has_fabric = false;
+  bool on_one_host = true;
+  // Its members all share one card, which could only slow them.
+  bool on_one_shared_card = false;
+  // Each of its hosts has the rank that owns the card among its members.
+  bool has_card_owners = true;
+  // These are false until the members have tried.
   bool refused_slot = false;
+  bool refused_board = false;
 };
 
 struct Choice {
@@ -24,7 +33,16 @@ struct Choice {
   std::optional<Reason> reason;
 };
 
-// Without a preference, the first of Tutti's paths that takes the call. The host MPI takes any.
+// The preferred path, or else the first of card, shm and fabric that takes the call. The host MPI
+// takes any.
 Choice select_path(std::optional<Path> preferred, const Call& call, const GroupFacts& group);
+
+// What one command carries on the narrowest card.
+constexpr size_t kMostCardBytes = size_t{16} * hls::kMaxStreamWords;
+
+// All such calls on a group have the same path.
+inline bool is_ordinary(const Call& call) {
+  return call.folding == Folding::kCard && !call.left_to_host && call.bytes <= kMostCardBytes;
+}
 
 }  // namespace tutti::core

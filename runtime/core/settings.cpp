@@ -1,12 +1,20 @@
 #include "runtime/core/settings.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
+#include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <initializer_list>
+#include <numeric>
 #include <utility>
+#include <vector>
 
 #include "collectives/input_error.hpp"
+#include "runtime/core/algorithm_setting.hpp"
 
 namespace tutti::core {
 namespace {
@@ -52,6 +60,39 @@ void parse_alltoall(Settings& settings, std::string_view text) {
                                             named(kRandom)});
 }
 
+void parse_ranks_per_card(Settings& settings, std::string_view text) {
+  uint32_t ranks = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), ranks);
+  if (error != std::errc() || end != text.end() || ranks == 0 || ranks > Topology::kMaxNodes) {
+    throw InputError(fmt::format("'{}' is not a number from 1 to {}", text, Topology::kMaxNodes));
+  }
+  settings.ranks_per_card = ranks;
+}
+
+bool parse_flag(std::string_view text) {
+  return choose<bool>(text, {{"0", false}, {"1", true}});
+}
+
+// How many letters must be added, dropped or changed.
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t index = 1; index < row.size(); ++index) {
+      const size_t changed =
+          diagonal + (std::toupper(static_cast<unsigned char>(letter)) == to[index - 1] ? 0 : 1);
+      diagonal = row[index];
+      row[index] = std::min({changed, row[index] + 1, row[index - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+// The project's scripts read these, and what they start inherits them.
+constexpr std::string_view kScriptVariables[] = {"TUTTI_BUILD_FOLDER", "TUTTI_SKIP_PACKAGES",
+                                                 "TUTTI_WERROR"};
+
 constexpr Setting kSettings[] = {
     {"--device", "TUTTI_DEVICE", "NAME", "auto (default), sim, xrt or none", parse_device},
     {"--fabric", "TUTTI_FABRIC", "FABRIC",
@@ -70,24 +111,38 @@ constexpr Setting kSettings[] = {
      parse_path},
     {"--alltoall", "TUTTI_ALLTOALL", "METHOD",
      "auto (default), phased, phased-and, barriers, shift or random", parse_alltoall},
+    {"--ranks-per-card", "TUTTI_RANKS_PER_CARD", "K",
+     "Treat each K ranks in a row as a host, with one card", parse_ranks_per_card},
+    {"--provider", "TUTTI_PROVIDER", "NAME", "libfabric's provider (default: the best there is)",
+     [](Settings& settings, std::string_view text) { settings.provider = text; }},
+    {"--algorithms", "TUTTI_ALGORITHMS", "LIST",
+     "Overrides for the software paths, such as shm:barrier=tree,fabric:allreduce=ring",
+     parse_algorithms},
+    {"--mpi", "TUTTI_MPI", "NAME", "auto (default): the program's own; or openmpi or mpich",
+     [](Settings& settings, std::string_view text) {
+       settings.mpi = choose<std::string_view>(
+           text, {{"auto", ""}, {"openmpi", "openmpi"}, {"mpich", "mpich"}});
+     }},
+    {"--check", "TUTTI_CHECK", nullptr, "Report ranks whose collective calls disagree",
+     [](Settings& settings, std::string_view text) { settings.check = parse_flag(text); }},
     {"--report", "TUTTI_REPORT", "FILE", "Write what ran where to this file, as JSON",
      [](Settings& settings, std::string_view text) {
        // The program may change its folder before it ends.
        settings.report = std::filesystem::absolute(text);
      }},
     {"--quiet", "TUTTI_QUIET", nullptr, "Print only warnings and errors",
-     [](Settings& settings, std::string_view text) {
-       settings.quiet = choose<bool>(text, {{"0", false}, {"1", true}});
-     }},
+     [](Settings& settings, std::string_view text) { settings.quiet = parse_flag(text); }},
 };
 
 }  // namespace
 
 devices::Simulation Settings::simulation(uint32_t ranks) const {
-  const Topology topology = fabric ? *fabric : Topology::for_ranks(ranks);
-  if (topology.node_count() < ranks) {
-    throw InputError(fmt::format("{} ranks need a card each, but {} has {}", ranks, topology.name(),
-                                 topology.node_count()));
+  const uint32_t cards = card_count(ranks);
+  const Topology topology = fabric ? *fabric : Topology::for_ranks(cards);
+  if (topology.node_count() < cards) {
+    throw InputError(fmt::format("{} ranks need {}, but {} has {}", ranks,
+                                 cards == ranks ? "a card each" : fmt::format("{} cards", cards),
+                                 topology.name(), topology.node_count()));
   }
   return {topology, engine, profile, lockstep};
 }
@@ -112,6 +167,22 @@ Settings read_settings(const std::function<std::string(const char*)>& value_of) 
     if (!text.empty()) setting.apply(settings, text, setting.variable);
   }
   return settings;
+}
+
+std::string misspelt_variables() {
+  constexpr size_t kMostSlips = 3;
+  std::string warning;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view name(*entry, std::strcspn(*entry, "="));
+    if (!name.starts_with("TUTTI_") || std::ranges::count(kScriptVariables, name) != 0) continue;
+    const auto distance = [&](const Setting& known) { return edit_distance(name, known.variable); };
+    const Setting nearest = std::ranges::min(kSettings, {}, distance);
+    if (name == nearest.variable) continue;
+    warning +=
+        fmt::format("{}{} is not a setting, and is ignored", warning.empty() ? "" : "; ", name);
+    if (distance(nearest) <= kMostSlips) warning += fmt::format(" (is it {}?)", nearest.variable);
+  }
+  return warning;
 }
 
 std::string environment_value(const char* variable) {

@@ -13,6 +13,7 @@
 #include "collectives/topology.hpp"
 #include "runtime/core/path.hpp"
 #include "runtime/devices/simulated_card.hpp"
+#include "runtime/host/team.hpp"
 
 namespace tutti::core {
 
@@ -27,9 +28,17 @@ struct Settings {
   bool lockstep = false;
   std::optional<Path> path;
   std::optional<ExchangeMethod> alltoall;
+  // If set, each run of so many ranks counts as a host.
+  std::optional<uint32_t> ranks_per_card;
+  std::string provider;  // Empty for libfabric's best.
+  host::AlgorithmNames shm_algorithms;
+  host::AlgorithmNames fabric_algorithms;
+  std::string mpi;  // For the launcher: openmpi, mpich, or empty for the program's own.
+  bool check = false;
   std::filesystem::path report;  // Absolute, or empty for none.
   bool quiet = false;
 
+  uint32_t card_count(uint32_t ranks) const { return (ranks - 1) / ranks_per_card.value_or(1) + 1; }
   // Throws InputError if the fabric has too few cards.
   devices::Simulation simulation(uint32_t ranks) const;
 };
@@ -49,6 +58,9 @@ std::span<const Setting> setting_table();
 
 // `value_of` gives a variable's value; an empty one leaves the default. Throws InputError.
 Settings read_settings(const std::function<std::string(const char* variable)>& value_of);
+
+// A warning about this process's TUTTI_* variables that mean nothing; empty if there are none.
+std::string misspelt_variables();
 
 // Empty if it is not set.
 std::string environment_value(const char* variable);

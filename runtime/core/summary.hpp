@@ -14,6 +14,8 @@ namespace tutti::core {
 struct Summary {
   Statistics totals = {};  // Summed over ranks.
   uint32_t ranks = 0;
+  uint32_t hosts = 1;
+  std::string provider = {};  // libfabric's, if it was loaded.
   std::optional<devices::CardFacts> cards = std::nullopt;
   CardLog log = {};  // Of all ranks.
 

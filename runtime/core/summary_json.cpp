@@ -14,6 +14,7 @@ Json describe(const Summary& summary, Routine routine) {
   for (size_t path = 0; path < kPathNames.size(); ++path) {
     entry[std::string(kPathNames[path])] = summary.totals.calls(routine, static_cast<Path>(path));
   }
+  entry["nonblocking"] = summary.totals.nonblocking_calls(routine);
   entry["card_time_us"] = summary.card_microseconds(routine);
   const auto found = summary.log.routines.find(routine);
   const CardLog::Entry logged =
@@ -31,7 +32,12 @@ Json describe(const Summary& summary, Routine routine) {
 }  // namespace
 
 std::string format_json(const Summary& summary) {
-  Json report = {{"format", kReportFormat}, {"ranks", summary.ranks}, {"cards", nullptr}};
+  Json report = {{"format", kReportFormat},
+                 {"ranks", summary.ranks},
+                 {"hosts", summary.hosts},
+                 {"cards", nullptr},
+                 {"provider", nullptr}};
+  if (!summary.provider.empty()) report["provider"] = summary.provider;
   if (summary.cards) {
     report["cards"] = {{"description", summary.cards->description},
                        {"fabric", summary.cards->topology.name()},

@@ -27,13 +27,16 @@ std::vector<Routine> called_routines(const Statistics& totals) {
   return routines;
 }
 
-// The card and the host MPI always have a column, and the others if they were used.
-std::vector<Path> shown_paths(const Statistics& totals, const std::vector<Routine>& routines) {
+// The host MPI and any cards always have a column, and the others if they were used.
+std::vector<Path> shown_paths(const Summary& summary, const std::vector<Routine>& routines) {
   std::vector<Path> paths;
   for (size_t index = 0; index < kPathNames.size(); ++index) {
     const auto path = static_cast<Path>(index);
-    const auto ran_there = [&](Routine routine) { return totals.calls(routine, path) != 0; };
-    if (path == Path::kCard || path == Path::kMpi || std::ranges::any_of(routines, ran_there)) {
+    const auto ran_there = [&](Routine routine) {
+      return summary.totals.calls(routine, path) != 0;
+    };
+    if ((path == Path::kCard && summary.cards) || path == Path::kMpi ||
+        std::ranges::any_of(routines, ran_there)) {
       paths.push_back(path);
     }
   }
@@ -44,7 +47,7 @@ std::string format_rows(const Summary& summary, const std::vector<Routine>& rout
   constexpr std::string_view kHeading = "collective";
   size_t width = kHeading.size();
   for (const Routine routine : routines) width = std::max(width, name_of(routine).size());
-  const std::vector<Path> paths = shown_paths(summary.totals, routines);
+  const std::vector<Path> paths = shown_paths(summary, routines);
 
   std::string text = fmt::format("  {:<{}}", kHeading, width);
   for (const Path path : paths)
@@ -83,11 +86,13 @@ std::string format_fallbacks(const Statistics& totals, const std::vector<Routine
 }  // namespace
 
 std::string format_table(const Summary& summary) {
-  const std::string job =
+  std::string job =
       fmt::format("tutti: {} rank{} {}", summary.ranks, summary.ranks == 1 ? "" : "s",
                   summary.cards ? "on " + summary.cards->description : "without cards");
+  if (summary.hosts > 1) job += fmt::format(", on {} hosts", summary.hosts);
+  if (!summary.provider.empty()) job += ", with libfabric's " + summary.provider;
   const std::vector<Routine> routines = called_routines(summary.totals);
-  if (routines.empty()) return job + "; no blocking collective was called\n";
+  if (routines.empty()) return job + "; no collective was called\n";
   return job + ", summed over ranks:\n" + format_rows(summary, routines) +
          format_fallbacks(summary.totals, routines);
 }

@@ -30,8 +30,13 @@ const Collective& Slices::begin(size_t index) {
   slice_ = whole_;
   slice_.bytes = part_of(whole_.bytes, offset_, slice_bytes_);
 
-  const bool packs = !whole_.source.is_plain() || (kind == kReduceScatter && count_ > 1);
-  unpacks_ = !whole_.destination.is_plain();
+  const auto needs_copy = [&](const Operand& operand, const Side& side) {
+    const bool lies_apart = side.count > 1 && operand.blocks == nullptr &&
+                            operand.stride != static_cast<std::ptrdiff_t>(operand.bytes);
+    return !operand.is_plain() || (lies_apart && count_ == 1);
+  };
+  const bool packs = needs_copy(whole_.source, source_) || (kind == kReduceScatter && count_ > 1);
+  unpacks_ = needs_copy(whole_.destination, destination_);
   slice_.destination = destination_.cut(whole_.destination, offset_, slice_bytes_, unpacks_);
   if (kind == kBroadcast) {
     slice_.source = slice_.destination;

@@ -13,7 +13,7 @@ using Attribute = std::shared_ptr<Communicator>;
 thread_local Communicators::Farewell* innermost_farewell = nullptr;
 
 Communicator describe(MPI_Comm handle) {
-  Communicator communicator{0, 0, core::Group(membership_of(handle))};
+  Communicator communicator{0, 0, std::make_shared<core::Group>(membership_of(handle))};
   require_success(PMPI_Comm_rank(handle, &communicator.rank));
   require_success(PMPI_Comm_size(handle, &communicator.size));
   return communicator;
@@ -57,9 +57,8 @@ Communicator& Communicators::find(MPI_Comm handle) {
   return **attribute.release();
 }
 
-core::Roster Communicators::roster_of(MPI_Comm handle) {
-  const host::Roster roster = mpi::roster_of(handle, lineages::find_or_agree(handle)->name);
-  return {roster.job_ranks, roster.rank, roster.key};
+host::Roster Communicators::roster_of(MPI_Comm handle) {
+  return mpi::roster_of(handle, lineages::find_or_agree(handle)->name);
 }
 
 Attribute* Communicators::attribute_of(MPI_Comm handle) const {

@@ -13,7 +13,7 @@ namespace tutti::mpi {
 struct Communicator {
   int rank;
   int size;
-  core::Group group;
+  std::shared_ptr<core::Group> group;
 };
 
 class Communicators {
@@ -40,7 +40,7 @@ class Communicators {
   // The handle is not null. Does not communicate.
   Communicator& find(MPI_Comm handle);
   // Collective, for an intracommunicator of this job. Communicates only if its lineage is unknown.
-  core::Roster roster_of(MPI_Comm handle);
+  host::Roster roster_of(MPI_Comm handle);
 
  private:
   std::shared_ptr<Communicator>* attribute_of(MPI_Comm handle) const;

@@ -44,8 +44,7 @@ bool is_refused_reduction(const Arguments& arguments, const Communicator& commun
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
   if (is_null(arguments.operation, MPI_OP_NULL) || is_null(send.datatype, MPI_DATATYPE_NULL) ||
-      (send.is_listed() && send.counts.is_null()) ||
-      has_negative_count(send, communicator.size)) {
+      (send.is_listed() && send.counts.is_null()) || has_negative_count(send, communicator.size)) {
     return true;
   }
   const bool aliased = send.start == receive.start;
@@ -69,8 +68,9 @@ bool is_refused_reduction(const Arguments& arguments, const Communicator& commun
 
 core::Call Describer::describe(const Arguments& arguments, const Communicator& communicator) const {
   const Routine routine = arguments.routine;
-  if (is_refused(arguments, communicator)) return {.routine = routine, .erroneous = true};
-  core::Call call{.routine = routine, .root = static_cast<uint32_t>(arguments.root)};
+  if (is_refused(arguments, communicator))
+    return {.routine = routine, .left_to_host = core::Reason::kErroneous};
+  core::Call call{.routine = routine};
   const CollectiveKind kind = core::kind_of(routine).value();
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
@@ -81,16 +81,18 @@ core::Call Describer::describe(const Arguments& arguments, const Communicator& c
     if (kind == CollectiveKind::kExscan && receive.in_place() && (rank != 0 || send.in_place())) {
       reject(routine, "the receive buffer is MPI_IN_PLACE");
     }
-    call.reduction = reductions_.find(arguments.operation, send.datatype);
+    const Reduction reduction = reductions_.find(arguments.operation, send.datatype);
+    if (!reduction.type) call.folding = core::Folding::kDatatypeInHostMpi;
+    if (!reduction.operation) call.folding = core::Folding::kOperationInHostMpi;
     // The card folds a pair type with its padding.
-    if (call.reduction->type) {
+    if (reduction.type) {
       call.bytes =
           static_cast<size_t>(type_extent(send.datatype) * vector_length(send, communicator.size));
     }
   }
   if (is_exchange(kind)) {
-    const bool sends = core::gives(kind, rank == arguments.root) && !send.in_place();
-    const bool receives = core::gets(kind, rank == arguments.root) && !receive.in_place();
+    const bool sends = host::gives(kind, rank == arguments.root) && !send.in_place();
+    const bool receives = host::gets(kind, rank == arguments.root) && !receive.in_place();
     if ((sends && is_malformed(send, communicator.size, Scrutiny::kLax)) ||
         (receives && is_malformed(receive, communicator.size, Scrutiny::kLax))) {
       reject(routine, "a count or a datatype is invalid");

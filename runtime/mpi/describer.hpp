@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/core/call.hpp"
+#include "runtime/host/collective.hpp"
 #include "runtime/mpi/arguments.hpp"
 #include "runtime/mpi/communicators.hpp"
 #include "runtime/mpi/packer.hpp"
@@ -15,6 +16,8 @@ class Describer {
 
   // For an intracommunicator. Throws if the call is wrong in a way that the host MPI overlooks.
   core::Call describe(const Arguments& arguments, const Communicator& communicator) const;
+
+  const Reductions& reductions() const { return reductions_; }
 
  private:
   // Whether the host MPI insists on a committed datatype.

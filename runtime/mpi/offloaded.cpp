@@ -13,10 +13,7 @@ std::optional<int> offloaded(const Arguments& arguments) {
     return std::nullopt;
   }
   try {
-    const std::optional<Operation> operation = offloader->start(arguments);
-    if (!operation) return std::nullopt;
-    offloader->finish(*operation);
-    return MPI_SUCCESS;
+    return offloader->run(arguments) ? std::optional(MPI_SUCCESS) : std::nullopt;
   } catch (const std::exception& error) {
     abort_job(error);
   }

@@ -14,25 +14,16 @@
 
 namespace tutti::mpi {
 
-// A started collective. Once the request is done, the payload is to be delivered.
-struct Operation {
-  Payload payload;
-  std::unique_ptr<core::Request> request;
-};
-
 class Offloader {
  public:
   explicit Offloader(core::Runtime& runtime) : runtime_(runtime) {}
 
-  // Counts the call. Nothing if the host MPI is to run it. Blocks only to form a group.
-  std::optional<Operation> start(const Arguments& arguments);
-  void finish(const Operation& operation);
+  // Counts the call. False if the host MPI is to run it.
+  bool run(const Arguments& arguments);
 
   const Communicators& communicators() const { return communicators_; }
 
  private:
-  core::Path route(const core::Call& call, Communicator& communicator, MPI_Comm handle);
-
   core::Runtime& runtime_;
   Communicators communicators_;
   Packer packer_;

@@ -29,7 +29,7 @@ void Payload::prepare_reduction(const Arguments& arguments, const Communicator& 
   const BufferArgument& send = arguments.send;
   const CollectiveKind kind = core::kind_of(arguments.routine).value();
   buffers_.source = send.in_place() ? arguments.receive.start : send.start;
-  if (core::gets(kind, communicator.rank == arguments.root)) {
+  if (host::gets(kind, communicator.rank == arguments.root)) {
     buffers_.destination = arguments.receive.start;
   }
   if (PaddedPairs::applies_to(send.datatype)) copy_pairs(arguments, communicator);
@@ -65,8 +65,8 @@ void Payload::prepare_exchange(const Arguments& arguments, const Communicator& c
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
   const int rank = communicator.rank;
-  const bool sends = core::gives(kind, rank == arguments.root);
-  const bool receives = core::gets(kind, rank == arguments.root);
+  const bool sends = host::gives(kind, rank == arguments.root);
+  const bool receives = host::gets(kind, rank == arguments.root);
 
   if (sends && !send.in_place()) {
     sent_ = PlainBlocks(send, communicator.size);

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "runtime/core/call.hpp"
+#include "runtime/host/collective.hpp"
 #include "runtime/mpi/arguments.hpp"
 #include "runtime/mpi/communicators.hpp"
 #include "runtime/mpi/packer.hpp"
@@ -11,6 +11,14 @@
 
 namespace tutti::mpi {
 
+struct Buffers {
+  const void* source = nullptr;
+  void* destination = nullptr;
+  std::vector<host::Block> source_blocks = {};
+  std::vector<host::Block> destination_blocks = {};
+  size_t single_bytes = 0;
+};
+
 // One member's data for a call, in the form that every path of the runtime takes. It keeps none of
 // the call's lists, but its buffers and receiving datatypes must last until deliver().
 class Payload {
@@ -18,7 +26,7 @@ class Payload {
   // For a call that Describer passed. Packs what is to be sent.
   Payload(const Arguments& arguments, const Communicator& communicator, Packer& packer);
 
-  const core::Buffers& buffers() const { return buffers_; }
+  const Buffers& buffers() const { return buffers_; }
   // Once the collective is done: unpacks what was received.
   void deliver() const;
 
@@ -34,7 +42,7 @@ class Payload {
   std::optional<PaddedPairs> pairs_;
   void* pairs_destination_ = nullptr;
   size_t pairs_wanted_ = 0;
-  core::Buffers buffers_;
+  Buffers buffers_;
 };
 
 }  // namespace tutti::mpi

@@ -66,9 +66,9 @@ std::byte* PlainBlocks::start() const {
   return first == entries_.end() ? nullptr : first->plain.data();
 }
 
-std::vector<core::Block> PlainBlocks::list() const {
+std::vector<host::Block> PlainBlocks::list() const {
   const auto origin = std::bit_cast<intptr_t>(start());
-  std::vector<core::Block> blocks;
+  std::vector<host::Block> blocks;
   blocks.reserve(entries_.size());
   for (const Entry& entry : entries_) {
     const auto address = entry.plain.empty() ? origin : std::bit_cast<intptr_t>(entry.plain.data());

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/call.hpp"
+#include "runtime/host/collective.hpp"
 #include "runtime/mpi/arguments.hpp"
 #include "runtime/mpi/packer.hpp"
 
@@ -23,7 +23,7 @@ class PlainBlocks {
   // overlap, whatever their displacements. Null if all are empty.
   std::byte* start() const;
   // Relative to start().
-  std::vector<core::Block> list() const;
+  std::vector<host::Block> list() const;
   std::span<std::byte> block(int index) const { return entries_[static_cast<size_t>(index)].plain; }
 
   void pack(Packer& packer) const;

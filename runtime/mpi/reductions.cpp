@@ -114,7 +114,7 @@ Reductions::Reductions() {
 #endif
 }
 
-core::Reduction Reductions::find(MPI_Op operation, MPI_Datatype datatype) const {
+Reduction Reductions::find(MPI_Op operation, MPI_Datatype datatype) const {
   const std::optional<hls::Operation> translated = operation_of(operation);
   const std::optional<NamedType> type = look_up(datatype);
   if (!type || (translated && !allows(type->group, *translated))) return {translated, std::nullopt};

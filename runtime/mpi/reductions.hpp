@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/call.hpp"
+#include "hls/interface/reduction.hpp"
 
 namespace tutti::mpi {
 
@@ -25,6 +25,11 @@ enum class TypeGroup : uint8_t {
   kTwoFloating,
 };
 
+struct Reduction {
+  std::optional<hls::Operation> operation;
+  std::optional<hls::ElementType> type;
+};
+
 // Translates MPI's operations and datatypes. Needs MPI to be initialised.
 class Reductions {
  public:
@@ -32,7 +37,7 @@ class Reductions {
 
   // Neither handle is null. The type is missing if the standard does not allow the pair. It may
   // describe half of an MPI element, which is complex, so sizes come from the datatype's extent.
-  core::Reduction find(MPI_Op operation, MPI_Datatype datatype) const;
+  Reduction find(MPI_Op operation, MPI_Datatype datatype) const;
 
  private:
   struct NamedType {

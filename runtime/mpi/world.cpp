@@ -25,14 +25,26 @@ std::string World::first_text(std::string_view own) {
 }
 
 std::vector<std::string> World::gather_texts(std::string_view own) {
+  return collect_texts(own, /*everywhere=*/false);
+}
+
+std::vector<std::string> World::share_texts(std::string_view own) {
+  return collect_texts(own, /*everywhere=*/true);
+}
+
+std::vector<std::string> World::collect_texts(std::string_view own, bool everywhere) const {
   const auto length = static_cast<int>(own.size());
-  std::vector<int> lengths(rank_ == 0 ? static_cast<size_t>(size_) : 0);
-  require_success(PMPI_Gather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, MPI_COMM_WORLD));
+  std::vector<int> lengths(static_cast<size_t>(size_));
+  require_success(PMPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, MPI_COMM_WORLD));
+  if (!everywhere && rank_ != 0) lengths.clear();
   std::vector<int> starts(lengths.size());
   std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
   std::string all(std::reduce(lengths.begin(), lengths.end(), size_t{0}), ' ');
-  require_success(PMPI_Gatherv(own.data(), length, MPI_CHAR, all.data(), lengths.data(),
-                               starts.data(), MPI_CHAR, 0, MPI_COMM_WORLD));
+  require_success(everywhere
+                      ? PMPI_Allgatherv(own.data(), length, MPI_CHAR, all.data(), lengths.data(),
+                                        starts.data(), MPI_CHAR, MPI_COMM_WORLD)
+                      : PMPI_Gatherv(own.data(), length, MPI_CHAR, all.data(), lengths.data(),
+                                     starts.data(), MPI_CHAR, 0, MPI_COMM_WORLD));
   std::vector<std::string> texts;
   texts.reserve(lengths.size());
   for (size_t rank = 0; rank < lengths.size(); ++rank) {

@@ -124,10 +124,3 @@ class Paths(JobTest):
     def test_preferring_the_host_mpi(self):
         _, report = self.simulate(2, [SCENARIOS, "each_once"], "--path", "mpi")
         self.assertEqual((calls(report, "card"), calls(report, "mpi")), (0, 14))
-
-    def test_paths_that_do_not_exist_say_so(self):
-        for path in ("shm", "fabric"):
-            result, report = self.simulate(2, [SCENARIOS, "each_once"], "--path", path)
-            self.assertEqual((calls(report, path), calls(report, "card")), (0, 14))
-            self.assertEqual(report["collectives"]["barrier"]["fallbacks"], {"path_not_built": 2})
-            self.assertIn("paths do not exist yet", result.stderr)

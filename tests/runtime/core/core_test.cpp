@@ -42,8 +42,7 @@ TEST_CASE("settings come from variables") {
 }
 
 TEST_CASE("a fallback gives the first reason that applies") {
-  Call call{.routine = Routine::kAllreduce,
-            .reduction = Reduction{hls::Operation::kSum, hls::ElementType::kF64}};
+  Call call{.routine = Routine::kAllreduce};
   GroupFacts group{.has_cards = true};
   CHECK(select_path(std::nullopt, call, group).path == Path::kCard);
   CHECK(!select_path(std::nullopt, call, group).reason);
@@ -59,18 +58,56 @@ TEST_CASE("a fallback gives the first reason that applies") {
   CHECK(reason() == Reason::kNoGroupSlot);
   call.bytes = (size_t{16} << 30U) + 8;
   CHECK(reason() == Reason::kSize);
-  call.reduction->type.reset();
+  call.folding = Folding::kDatatypeInSoftware;
   CHECK(reason() == Reason::kDatatype);
-  call.reduction->operation.reset();
+  group.has_cards = false;
+  CHECK(reason() == Reason::kNoCard);
+  call.folding = Folding::kOperationInHostMpi;
   CHECK(reason() == Reason::kOperation);
-  call.erroneous = true;
+  call.left_to_host = Reason::kErroneous;
   CHECK(reason() == Reason::kErroneous);
   group.membership = Membership::kTwoSided;
   CHECK(reason() == Reason::kIntercommunicator);
   call.routine = Routine::kNeighborAlltoall;
   CHECK(reason() == Reason::kCollective);
-  group.has_cards = false;
-  CHECK(reason() == Reason::kNoCard);
+}
+
+TEST_CASE("software takes what the card cannot, and its natural cases are no fallback") {
+  Call call{.routine = Routine::kAllreduce};
+  GroupFacts group{.has_shared_memory = true, .has_fabric = true};
+  const auto expect = [&](std::optional<Path> preferred, Path path, std::optional<Reason> reason) {
+    const Choice choice = select_path(preferred, call, group);
+    CHECK(choice.path == path);
+    CHECK(choice.reason == reason);
+  };
+  expect(std::nullopt, Path::kShm, std::nullopt);
+  expect(Path::kCard, Path::kShm, Reason::kNoCard);
+  expect(Path::kFabric, Path::kFabric, std::nullopt);
+  group.on_one_host = false;
+  expect(std::nullopt, Path::kFabric, std::nullopt);
+  expect(Path::kShm, Path::kFabric, Reason::kSeveralHosts);
+  group.has_cards = true;
+  expect(std::nullopt, Path::kCard, std::nullopt);
+  group.has_card_owners = false;
+  expect(std::nullopt, Path::kFabric, Reason::kNoCardOwner);
+  group.has_fabric = false;
+  expect(std::nullopt, Path::kMpi, Reason::kNoCardOwner);
+
+  group = {.has_cards = true, .has_shared_memory = true};
+  call.folding = Folding::kOperationInSoftware;
+  expect(std::nullopt, Path::kShm, Reason::kOperation);
+  call.element_bytes = 4096;
+  expect(Path::kShm, Path::kMpi, Reason::kDatatype);
+}
+
+TEST_CASE("a variable that is no setting is named, with the nearest one") {
+  const std::string before = misspelt_variables();
+  setenv("TUTTI_DEVICE", "none", /*replace=*/0);
+  CHECK(misspelt_variables() == before);
+  setenv("TUTTI_devcie", "sim", /*replace=*/1);
+  CHECK(misspelt_variables().ends_with(
+      "TUTTI_devcie is not a setting, and is ignored (is it TUTTI_DEVICE?)"));
+  unsetenv("TUTTI_devcie");
 }
 
 TEST_CASE("the table gives calls, card time and reasons") {
@@ -78,16 +115,16 @@ TEST_CASE("the table gives calls, card time and reasons") {
                   .ranks = 2,
                   .cards = devices::CardFacts{Topology::ring(2), 0, 0, 250, "two cards"}};
   for (int call = 0; call < 2; ++call) {
-    summary.totals.count_call(Routine::kBarrier, {Path::kCard, std::nullopt});
+    summary.totals.count_call({Routine::kBarrier}, {Path::kCard, std::nullopt});
     summary.totals.count_card_cycles(Routine::kBarrier, 500);
-    summary.totals.count_call(Routine::kScan, {Path::kMpi, Reason::kOperation});
+    summary.totals.count_call({Routine::kScan}, {Path::kMpi, Reason::kOperation});
   }
   CHECK(format_table(summary) ==
         "tutti: 2 ranks on two cards, summed over ranks:\n"
         "  collective      card       mpi    card time    per call\n"
         "  barrier            2         0      4.00 us     2.00 us\n"
         "  scan               0         2\n"
-        "  2 fell back (scan): the card does not have this operation\n");
+        "  2 fell back (scan): the preferred path does not have this operation\n");
 }
 
 TEST_CASE("the ranks' logs add up, and each note is kept once") {

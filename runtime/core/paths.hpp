@@ -1,0 +1,47 @@
+// The paths that a job has, and the forming of a group's team on each. Thread-safe.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "runtime/core/attach.hpp"
+#include "runtime/core/card_path.hpp"
+#include "runtime/core/group.hpp"
+#include "runtime/core/hosts.hpp"
+#include "runtime/core/job.hpp"
+#include "runtime/core/settings.hpp"
+#include "runtime/core/statistics.hpp"
+
+namespace tutti::core {
+
+class Paths {
+ public:
+  // Collective: every rank gets a path, or none does and rank 0 says why.
+  Paths(Job& job, const Settings& settings, const std::filesystem::path& simulator,
+        Statistics& statistics);
+
+  bool any() const { return has_cards(); }
+  bool has_cards() const { return cards_.exist; }
+  // Null unless this rank owns one.
+  CardPath* card() const { return cards_.own.get(); }
+  const Hosts& hosts() const { return hosts_; }
+  std::string provider() const;
+  bool wants_groups_prepared() const;
+
+  GroupFacts facts_of(const host::Roster& roster) const;
+  // Collective. Gives the group its team on that path, or else says in its facts why not.
+  host::Task form(Group& group, Path path);
+
+  // Once no rank needs this one. Groups may then only be destroyed.
+  void close();
+
+ private:
+  host::Task form_on_card(Group& group);
+
+  const Settings& settings_;
+  Hosts hosts_;
+  Cards cards_;
+};
+
+}  // namespace tutti::core

@@ -1,0 +1,68 @@
+#include "runtime/core/waiter.hpp"
+
+#include <sched.h>
+
+#include <thread>
+
+namespace tutti::core {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A few microseconds' worth. A rank with its own processor then offers it to others all the same,
+// since it cannot know of the program's threads, or of other jobs.
+constexpr uint32_t kPollsBetweenYields = 512;
+// The host MPI yields too when it is idle, so a crowded rank asks it less often.
+constexpr uint32_t kYieldsBetweenProgress = 32;
+// The simulator needs a processor more than those who wait for it do.
+constexpr uint32_t kYieldsBeforeNaps = 64;
+constexpr auto kNap = 50us;
+// How long the program's own messages go without progress in a wait for the card. Most waits are
+// shorter, which matters: on a busy core the host MPI's yield costs a whole time slice.
+constexpr auto kProgressInterval = 500us;
+// A lost frame completes nothing, so only asking the card finds it.
+constexpr auto kFaultCheckInterval = 1s;
+
+}  // namespace
+
+void Waiter::pause(Wait& wait, host::Step outcome) {
+  if (outcome == host::Step::kBlockedOnCard) return pause_for_card(wait);
+  wait.seen_writes.reset();
+  if (outcome == host::Step::kAdvanced) return;
+  ++wait.polls;
+  if (!surroundings_.is_crowded && !surroundings_.has_simulator) {
+    if (wait.polls % kPollsBetweenYields != 0) return;
+    progress_others();
+  } else if (wait.polls % kYieldsBetweenProgress == 0) {
+    progress_others();
+  }
+  if (surroundings_.has_simulator && wait.polls > kYieldsBeforeNaps) {
+    std::this_thread::sleep_for(kNap);
+  } else {
+    sched_yield();
+  }
+}
+
+void Waiter::pause_for_card(Wait& wait) {
+  devices::AttachedCard& device = surroundings_.card->device();
+  if (wait.seen_writes) device.rest(*wait.seen_writes, kProgressInterval);
+  const Clock::time_point now = Clock::now();
+  if (wait.checked == Clock::time_point()) wait.checked = wait.progressed = now;
+  if (now - wait.progressed >= kProgressInterval) {
+    progress_others();
+    wait.progressed = now;
+  }
+  if (now - wait.checked >= kFaultCheckInterval && device.may_be_stuck()) {
+    surroundings_.card->driver().check_faults();
+    wait.checked = now;
+  }
+  wait.seen_writes = device.write_count();
+  wait.polls = 0;
+}
+
+void Waiter::progress_others() {
+  job_.progress();
+  progress_.advance();
+}
+
+}  // namespace tutti::core
