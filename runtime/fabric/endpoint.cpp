@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <stdexcept>
 #include <utility>
 
@@ -23,6 +24,23 @@ Owned<Object> opened(const char* routine, const Open& open) {
   return Owned<Object>(object);
 }
 
+// The shm provider would catch these, only to remove its file.
+class KeptHandlers {
+ public:
+  KeptHandlers() {
+    for (auto& [signal, action] : kept_) sigaction(signal, nullptr, &action);
+  }
+  KeptHandlers(const KeptHandlers&) = delete;
+  KeptHandlers& operator=(const KeptHandlers&) = delete;
+  ~KeptHandlers() {
+    for (auto& [signal, action] : kept_) sigaction(signal, &action, nullptr);
+  }
+
+ private:
+  std::array<std::pair<int, struct sigaction>, 4> kept_ = {
+      {{SIGBUS, {}}, {SIGSEGV, {}}, {SIGTERM, {}}, {SIGINT, {}}}};
+};
+
 bool accepted(ssize_t result, const char* routine) {
   if (result == -FI_EAGAIN) return false;
   check(result, routine);
@@ -39,6 +57,7 @@ Endpoint::Endpoint(Info interface, bool always_registers)
     : info_(std::move(interface)),
       registers_(always_registers || (info_->domain_attr->mr_mode & FI_MR_LOCAL) != 0),
       completions_(kCompletionsAtOnce) {
+  const KeptHandlers handlers;
   info_->tx_attr->size = std::min(info_->tx_attr->size, kQueueLength);
   info_->rx_attr->size = std::min(info_->rx_attr->size, kQueueLength);
   fabric_ = opened<fid_fabric>("fi_fabric", [&](fid_fabric** fabric) {

@@ -1,6 +1,7 @@
 #include "runtime/fabric/library.hpp"
 
 #include <dlfcn.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -52,6 +53,19 @@ class DefaultVariables {
   char** shown_;
 };
 
+// A library of the psm2 provider's sleeps a thousand times as it loads, and the kernel would add
+// 50 µs to each.
+class ExactSleeps {
+ public:
+  ExactSleeps() { prctl(PR_SET_TIMERSLACK, 1UL); }
+  ExactSleeps(const ExactSleeps&) = delete;
+  ExactSleeps& operator=(const ExactSleeps&) = delete;
+  ~ExactSleeps() { prctl(PR_SET_TIMERSLACK, static_cast<unsigned long>(own_slack_)); }
+
+ private:
+  int own_slack_ = prctl(PR_GET_TIMERSLACK);
+};
+
 template <class Routine>
 void find(void* handle, const char* name, Routine& routine) {
   routine = reinterpret_cast<Routine>(dlsym(handle, name));
@@ -60,6 +74,7 @@ void find(void* handle, const char* name, Routine& routine) {
 
 Library load() {
   const DefaultVariables defaults;
+  const ExactSleeps sleeps;
   void* const handle = dlopen("libfabric.so.1", RTLD_LAZY | RTLD_LOCAL);
   if (handle == nullptr) throw std::runtime_error(std::string("cannot load ") + dlerror());
   Library loaded = {};

@@ -101,6 +101,12 @@ void Messenger::abandon(std::span<Transfer> transfers) noexcept {
   for (Transfer& transfer : transfers) transfer.region.reset();
 }
 
+void Messenger::close() noexcept {
+  const std::lock_guard lock(mutex_);
+  failure_ = "libfabric has been closed";
+  courier_.stop();
+}
+
 void Messenger::start_send(Transfer& send) {
   Peer& peer = peers_[send.peer];
   if (send.bytes.size() > longest_data_) {

@@ -33,6 +33,7 @@ class Messenger {
   bool tend() noexcept;
   // For the owner of transfers that will not be there to end.
   void abandon(std::span<Transfer> transfers) noexcept;
+  void close() noexcept;
 
  private:
   struct EarlyLetter {

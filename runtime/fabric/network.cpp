@@ -1,5 +1,7 @@
 #include "runtime/fabric/network.hpp"
 
+#include <sys/mman.h>
+
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -19,6 +21,14 @@ using namespace std::chrono_literals;
 // Once the ranks have met, a connection that is slow to come is likelier to be a busy host's.
 constexpr int kPatienceAfterMeeting = 12;
 
+// Every peer has mapped the shm provider's file by now, and a job that is killed would leave it.
+void remove_shared_file(const Address& own) {
+  if (own.provider != "shm") return;
+  const std::string& name = own.interfaces[0].name;
+  const size_t scheme = name.find("://");
+  if (scheme != std::string::npos) shm_unlink(name.c_str() + scheme + 3);
+}
+
 class OpenNetwork : public Network {
  public:
   // Throws unless one of its interfaces opens.
@@ -31,6 +41,10 @@ class OpenNetwork : public Network {
                const Agreement& all_agree) override;
   std::unique_ptr<host::Team> team(const host::Roster& roster) override {
     return std::make_unique<StepTeam>(roster, messenger_.value(), workspaces_, choice_);
+  }
+  void close() override {
+    caretaker_ = {};
+    if (messenger_) messenger_->close();
   }
 
  private:
@@ -123,6 +137,7 @@ void OpenNetwork::connect(const std::vector<std::string>& addresses, uint32_t ra
       failure = error.what();
     }
     if (all_agree(failure.empty())) {
+      remove_shared_file(address_);
       endpoints_.clear();
       addresses_ = {};
       return;

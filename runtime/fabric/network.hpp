@@ -24,8 +24,8 @@ struct Options {
   bool always_registers = false;
 };
 
-// One process's end. Its teams may run on different threads, and must not outlast it. Destroy it
-// only once every rank's tasks are done: until then a thread of its own finishes what they left.
+// One process's end. Its teams may run on different threads, and must not outlast it. Close or
+// destroy it only once every rank's tasks are done: a thread of its own finishes what they left.
 // Whatever fails throws std::runtime_error, with a reason of one line.
 class Network {
  public:
@@ -53,6 +53,9 @@ class Network {
 
   // Does not communicate.
   virtual std::unique_ptr<host::Team> team(const host::Roster& roster) = 0;
+
+  // Its teams may then only be destroyed.
+  virtual void close() = 0;
 };
 
 std::vector<std::string_view> algorithm_names(CollectiveKind kind);

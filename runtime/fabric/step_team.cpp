@@ -134,8 +134,11 @@ host::Task StepTeam::run(const host::Collective& collective) {
     Link link(*this, workspace->transfers(list.steps.size()));
     steps::Executor executor(list, std::move(placement.operands), link);
     using State = steps::Advance::State;
-    for (State state = State::kBusy; state != State::kDone; state = executor.advance().state) {
-      if (state == State::kWaiting) co_yield host::Step::kBlocked;
+    host::Step outcome = host::Step::kAdvanced;
+    for (State state = executor.advance().state; state != State::kDone;
+         state = executor.advance().state) {
+      if (state == State::kWaiting) co_yield outcome;
+      outcome = state == State::kWaiting ? host::Step::kBlocked : host::Step::kAdvanced;
     }
     slices.end();
   }

@@ -276,6 +276,14 @@ TEST_CASE("Opening says what is missing, and leaves the process as it was") {
                     "libfabric has no provider 'none' with reliable tagged messages");
   CHECK_THROWS_WITH(Network::open({.provider = "shm"}),
                     "libfabric has no provider 'shm' that reaches other hosts");
+  const auto handler = [] {
+    struct sigaction action = {};
+    sigaction(SIGBUS, nullptr, &action);
+    return action.sa_handler;
+  };
+  const auto own_handler = handler();
+  CHECK(Network::open({.provider = "shm", .one_host = true})->provider() == "shm");
+  CHECK(handler() == own_handler);
   CHECK(std::getenv("IPATH_NO_BACKTRACE") == nullptr);
   CHECK(std::getenv("FI_OFI_RXM_MSG_RX_SIZE") == nullptr);
 }
