@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "collectives/input_error.hpp"
+#include "runtime/board/team.hpp"
 #include "runtime/core/call.hpp"
+#include "runtime/fabric/network.hpp"
 
 namespace tutti::core {
 namespace {
@@ -38,7 +40,8 @@ void parse_entry(Settings& settings, std::string_view entry) {
   const std::string_view collective = trimmed(entry.substr(colon + 1, equals - colon - 1));
   const std::string_view name = trimmed(entry.substr(equals + 1));
   const CollectiveKind kind = collective_named(collective);
-  const std::vector<std::string_view> known = {};  // NAMES
+  const std::vector<std::string_view> known =
+      path == "shm" ? board::algorithm_names(kind) : fabric::algorithm_names(kind);
   if (std::ranges::count(known, name) == 0) {
     std::string names;
     for (const std::string_view other : known) {

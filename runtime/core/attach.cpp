@@ -1,5 +1,6 @@
 #include "runtime/core/attach.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <functional>
 #include <string>
@@ -51,6 +52,19 @@ std::unique_ptr<CardPath> attach_simulated_cards(Job& job, const Settings& setti
   return path;
 }
 
+// The outcome of `attach`, which throws on every rank or on none; or else nothing, and one line.
+template <class Attach>
+auto or_fall_back(const Job& job, std::string_view consequence, const Attach& attach) {
+  try {
+    return attach();
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    if (job.rank() == 0) say(std::string(consequence) + ": " + error.what());
+    return decltype(attach()){};
+  }
+}
+
 }  // namespace
 
 Settings agree_on_settings(Job& job) {
@@ -67,17 +81,50 @@ Settings agree_on_settings(Job& job) {
 
 Cards attach_cards(Job& job, const Settings& settings, const std::filesystem::path& simulator,
                    Statistics& statistics) {
-  if (settings.device != DeviceKind::kSim || settings.path == Path::kMpi) return {};
-  try {
-    return {true, attach_simulated_cards(job, settings, simulator, statistics)};
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::runtime_error& error) {
-    if (job.rank() == 0) {
-      say(std::string("cannot simulate, so collectives run in software: ") + error.what());
-    }
-    return {};
-  }
+  if (settings.device != DeviceKind::kSim) return {};
+  return or_fall_back(job, "cannot simulate, so collectives run in software", [&] {
+    return Cards{true, attach_simulated_cards(job, settings, simulator, statistics)};
+  });
+}
+
+std::unique_ptr<shm::Arena> attach_shared_memory(Job& job, const Settings& settings,
+                                                 const Hosts& hosts) {
+  return or_fall_back(job, "the shm path is off", [&] {
+    const uint32_t host = hosts.host_of[job.rank()];
+    const shm::Arena::Options options{.ranks = hosts.sizes[host],
+                                      .place = hosts.place_of[job.rank()],
+                                      .is_crowded = hosts.is_crowded,
+                                      .algorithms = settings.shm_algorithms};
+    std::unique_ptr<shm::Arena> arena;
+    together(job, [&] {
+      if (options.place == 0) arena = std::make_unique<shm::Arena>(options, "");
+    });
+    const std::vector<std::string> addresses = job.share_texts(arena ? arena->address() : "");
+    const auto first =
+        static_cast<size_t>(std::ranges::find(hosts.host_of, host) - hosts.host_of.begin());
+    together(job, [&] {
+      if (!arena) arena = std::make_unique<shm::Arena>(options, addresses[first]);
+    });
+    return arena;
+  });
+}
+
+std::unique_ptr<fabric::Network> attach_fabric(Job& job, const Settings& settings,
+                                               const Hosts& hosts) {
+  return or_fall_back(job, "the fabric path is off", [&] {
+    std::unique_ptr<fabric::Network> network;
+    together(job, [&] {
+      network = fabric::Network::open({.provider = settings.provider,
+                                       .one_host = hosts.is_really_one,
+                                       .algorithms = settings.fabric_algorithms});
+    });
+    network->connect(job.share_texts(network->address()), job.rank(), [&](bool holds) {
+      uint64_t dissenters = holds ? 0 : 1;
+      job.sum({&dissenters, 1});
+      return dissenters == 0;
+    });
+    return network;
+  });
 }
 
 }  // namespace tutti::core

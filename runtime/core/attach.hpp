@@ -5,9 +5,12 @@
 #include <memory>
 
 #include "runtime/core/card_path.hpp"
+#include "runtime/core/hosts.hpp"
 #include "runtime/core/job.hpp"
 #include "runtime/core/settings.hpp"
 #include "runtime/core/statistics.hpp"
+#include "runtime/fabric/network.hpp"
+#include "runtime/shm/arena.hpp"
 
 namespace tutti::core {
 
@@ -24,5 +27,11 @@ struct Cards {
 // the settings ask for it. Throws the same InputError on every rank.
 Cards attach_cards(Job& job, const Settings& settings, const std::filesystem::path& simulator,
                    Statistics& statistics);
+
+// Likewise: every rank gets these, or none does.
+std::unique_ptr<shm::Arena> attach_shared_memory(Job& job, const Settings& settings,
+                                                 const Hosts& hosts);
+std::unique_ptr<fabric::Network> attach_fabric(Job& job, const Settings& settings,
+                                               const Hosts& hosts);
 
 }  // namespace tutti::core

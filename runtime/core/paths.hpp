@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "runtime/core/attach.hpp"
 #include "runtime/core/card_path.hpp"
@@ -21,12 +22,12 @@ class Paths {
   Paths(Job& job, const Settings& settings, const std::filesystem::path& simulator,
         Statistics& statistics);
 
-  bool any() const { return has_cards(); }
+  bool any() const { return has_cards() || arena_ || network_; }
   bool has_cards() const { return cards_.exist; }
   // Null unless this rank owns one.
   CardPath* card() const { return cards_.own.get(); }
   const Hosts& hosts() const { return hosts_; }
-  std::string provider() const;
+  std::string provider() const { return network_ ? network_->provider() : ""; }
   bool wants_groups_prepared() const;
 
   GroupFacts facts_of(const host::Roster& roster) const;
@@ -37,11 +38,20 @@ class Paths {
   void close();
 
  private:
+  uint32_t ranks_per_card() const { return settings_.ranks_per_card.value_or(1); }
+
+  host::Task form_on_host(Group& group, host::Roster neighbours);
+  host::Task form_in_memory(Group& group);
   host::Task form_on_card(Group& group);
+  host::Task form_on_fabric(Group& group);
 
   const Settings& settings_;
   Hosts hosts_;
   Cards cards_;
+  std::vector<uint32_t> card_of_;  // By rank.
+  std::unique_ptr<shm::Arena> arena_;
+  // Only where it is asked for or there are several hosts, since libfabric is slow to load.
+  std::unique_ptr<fabric::Network> network_;
 };
 
 }  // namespace tutti::core

@@ -1,5 +1,6 @@
 #include "runtime/core/runtime.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -126,7 +127,7 @@ void Runtime::finish() {
   waiter_.wait([&] { return progress_.advance(); });
   progress_.stop();
   Summary summary{.ranks = job_.size(),
-                  .hosts = static_cast<uint32_t>(paths_.hosts().sizes.size()),
+                  .hosts = static_cast<uint32_t>(std::max<size_t>(1, paths_.hosts().sizes.size())),
                   .provider = paths_.provider()};
   CardPath* card = paths_.card();
   if (card != nullptr) {

@@ -21,13 +21,12 @@ struct Limit {
 
 constexpr Path kAutomaticOrder[] = {kCard, kShm, kFabric};
 
-constexpr size_t kMostBoardElementBytes = 512;
-
 // The first row that applies gives the reason.
 constexpr Limit kLimits[] = {
     {kCard, kNoCard, [](Case it) { return !it.group.has_cards; }, true},
     {kCard, kOneCard, [](Case it) { return it.group.on_one_shared_card; }, true},
     {kCard, kNoCardOwner, [](Case it) { return !it.group.has_card_owners; }},
+    {kCard, kNoSharedMemory, [](Case it) { return !it.group.reaches_card_owners; }},
     {kCard, kOperation, [](Case it) { return it.call.folding == Folding::kOperationInSoftware; }},
     {kCard, kDatatype, [](Case it) { return it.call.folding == Folding::kDatatypeInSoftware; }},
     {kCard, kSize, [](Case it) { return it.call.bytes > kMostCardBytes; }},

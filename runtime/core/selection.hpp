@@ -22,6 +22,7 @@ struct GroupFacts {
   bool on_one_shared_card = false;
   // Each of its hosts has the rank that owns the card among its members.
   bool has_card_owners = true;
+  bool reaches_card_owners = true;
   // These are false until the members have tried.
   bool refused_slot = false;
   bool refused_board = false;
@@ -39,6 +40,8 @@ Choice select_path(std::optional<Path> preferred, const Call& call, const GroupF
 
 // What one command carries on the narrowest card.
 constexpr size_t kMostCardBytes = size_t{16} * hls::kMaxStreamWords;
+// What fits a slot of the smallest board.
+constexpr size_t kMostBoardElementBytes = 512;
 
 // All such calls on a group have the same path.
 inline bool is_ordinary(const Call& call) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,6 +51,12 @@ SharedFile::~SharedFile() {
 }
 
 SharedFile SharedFile::create(size_t bytes) {
+  // Beyond this limit, the process would get a fatal signal.
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < bytes) {
+    throw std::runtime_error(fmt::format(
+        "shared memory of {} KiB is over the limit on file size (ulimit -f)", bytes / 1024));
+  }
   std::random_device random;
   const std::string name = fmt::format("tutti-{:08x}{:08x}", random(), random());
   const int descriptor = memfd_create(name.c_str(), MFD_CLOEXEC);

@@ -72,6 +72,7 @@ struct Operand {
 };
 
 // Copies a part of one single block to the same place in another.
-void copy(const Operand& from, const Operand& to, size_t offset, size_t bytes);
+void copy(const Operand& from, const Operand& to, size_t offset, size_t bytes,
+          size_t element_bytes = 1);
 
 }  // namespace tutti::host

@@ -29,7 +29,9 @@ class [[nodiscard]] Task {
     }
 
     Step state = Step::kAdvanced;
-    Task* awaited = nullptr;
+    // While there is one, `step_awaited` is called on it instead of resuming.
+    void* awaited = nullptr;
+    Step (*step_awaited)(void*) = nullptr;
   };
   using promise_type = Promise;
   using Handle = std::coroutine_handle<Promise>;
@@ -44,7 +46,7 @@ class [[nodiscard]] Task {
   Step step() {
     Promise& promise = handle_.promise();
     if (promise.awaited != nullptr) {
-      promise.state = promise.awaited->step();
+      promise.state = promise.step_awaited(promise.awaited);
       if (promise.state != Step::kDone) return promise.state;
       promise.awaited = nullptr;
     }
@@ -55,6 +57,7 @@ class [[nodiscard]] Task {
   bool await_ready() { return step() == Step::kDone; }
   void await_suspend(Handle parent) {
     parent.promise().awaited = this;
+    parent.promise().step_awaited = [](void* task) { return static_cast<Task*>(task)->step(); };
     parent.promise().state = handle_.promise().state;
   }
   static void await_resume() {}
@@ -63,6 +66,20 @@ class [[nodiscard]] Task {
   explicit Task(Handle handle) : handle_(handle) {}
 
   Handle handle_;
+};
+
+// For `co_await`: waits until a subclass's holds() does, with no frame of its own.
+template <class Subclass>
+struct Condition {
+  bool await_ready() { return static_cast<Subclass*>(this)->holds(); }
+  void await_suspend(Task::Handle task) {
+    task.promise().awaited = static_cast<Subclass*>(this);
+    task.promise().step_awaited = [](void* self) {
+      return static_cast<Subclass*>(self)->holds() ? Step::kDone : Step::kBlocked;
+    };
+    task.promise().state = Step::kAdvanced;
+  }
+  static void await_resume() {}
 };
 
 }  // namespace tutti::host

@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(board)
 add_subdirectory(card)
 add_subdirectory(core)
 add_subdirectory(devices)

@@ -1,0 +1,50 @@
+// Runs a group's collectives on its boards, choosing an algorithm for each.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "runtime/board/board.hpp"
+#include "runtime/host/team.hpp"
+
+namespace tutti::board {
+
+// The first is the one for short messages among few members.
+std::vector<std::string_view> algorithm_names(CollectiveKind kind);
+
+class Team : public host::Team {
+ public:
+  // All are equal on every member.
+  struct Options {
+    host::AlgorithmNames algorithms = {};
+    // The members take turns on processors, so that every step costs a round of turns.
+    bool is_crowded = false;
+    PeerMemory* peers = nullptr;  // Null if they cannot copy directly.
+  };
+
+  Team(Board board, const Options& options);
+
+  // An element must fit a slot.
+  host::Task run(const host::Collective& collective) override;
+
+ private:
+  using Algorithm = host::Task (*)(Board&, const host::Collective&);
+
+  struct Plan {
+    Algorithm for_short = nullptr;
+    Algorithm for_long = nullptr;
+    size_t long_from = 0;
+    size_t direct_from = 0;
+  };
+
+  host::Task try_directly(Algorithm otherwise, const host::Collective& collective);
+  host::Task flush_after(host::Task task);
+
+  Board board_;
+  PeerMemory* peers_;
+  std::array<Plan, std::tuple_size_v<host::AlgorithmNames>> plans_;
+};
+
+}  // namespace tutti::board

@@ -1,0 +1,31 @@
+#include "runtime/shm/cross_memory.hpp"
+
+#include <sys/uio.h>
+
+namespace tutti::shm {
+namespace {
+
+// One system call moves under 2 GiB.
+bool copy_all(decltype(process_vm_readv)* system_call, pid_t process, const std::byte* theirs,
+              std::span<const std::byte> ours) {
+  for (size_t done = 0; done < ours.size();) {
+    const iovec local{const_cast<std::byte*>(ours.data() + done), ours.size() - done};
+    const iovec remote{const_cast<std::byte*>(theirs + done), ours.size() - done};
+    const ssize_t copied = system_call(process, &local, 1, &remote, 1, 0);
+    if (copied <= 0) return false;
+    done += static_cast<size_t>(copied);
+  }
+  return true;
+}
+
+}  // namespace
+
+bool CrossMemory::read(uint32_t member, const std::byte* theirs, std::span<std::byte> to) {
+  return copy_all(process_vm_readv, processes_[member], theirs, to);
+}
+
+bool CrossMemory::write(uint32_t member, std::byte* theirs, std::span<const std::byte> from) {
+  return copy_all(process_vm_writev, processes_[member], theirs, from);
+}
+
+}  // namespace tutti::shm
