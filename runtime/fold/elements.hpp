@@ -103,9 +103,9 @@ T extreme(T left, T right) {
   const auto b = Number<T>(right);
   if constexpr (!std::is_integral_v<T>) {
     if (std::isunordered(a, b)) return T(std::numeric_limits<Number<T>>::quiet_NaN());
-    if (a == b) return std::signbit(a) == (Sought == Seek::kLeast) ? left : right;
   }
-  return beats<Sought>(a, b) ? left : right;
+  // The total order puts -0 below +0, and no floating-point mode changes it.
+  return std::is_lt(std::strong_order(a, b)) == (Sought == Seek::kLeast) ? left : right;
 }
 
 template <Seek Sought, class Value, class Index>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "runtime/fold/folder.hpp"
 
@@ -34,5 +35,13 @@ struct Kernels {
 
 // One element at a time.
 const Kernels& scalar_kernels();
+
+struct InstructionSet {
+  const char* name;
+  Kernels kernels;
+};
+
+// Those that this CPU has, the fastest first. The last is the scalar one.
+std::vector<InstructionSet> supported_instruction_sets();
 
 }  // namespace tutti::host
