@@ -26,6 +26,7 @@ function(tutti_add_end_to_end_test name tests)
   set_tests_properties(end_to_end_${name} PROPERTIES TIMEOUT 900 PROCESSORS 2)
 endfunction()
 
+tutti_add_end_to_end_test(bench test_bench)
 tutti_add_end_to_end_test(collectives test_collectives)
 tutti_add_end_to_end_test(command test_command)
 tutti_add_end_to_end_test(endings test_endings)

@@ -9,9 +9,8 @@
 #include "runtime/core/settings.hpp"
 #include "tools/tutti/bench/pinning.hpp"
 #include "tools/tutti/bench/plan.hpp"
-#include "tools/tutti/options.hpp"
-#include "tools/tutti/run/launch.hpp"
 #include "tools/tutti/run/programs.hpp"
+#include "tools/tutti/run/run_command.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -31,30 +30,20 @@ std::vector<std::string> program_words(const CLI::App& parser) {
   return words;
 }
 
-Launch read_launch(const CLI::App& parser) {
-  const CLI::Option* ranks = parser.get_option("-n");
-  Launch launch{
-      .ranks = ranks->count() == 0 ? "2" : ranks->results().back(), .options = {}, .command = {}};
-  for (const core::Setting& setting : core::setting_table()) {
-    const CLI::Option* option = parser.get_option(setting.option);
-    if (option->count() == 0) continue;
-    launch.options[setting.variable] =
-        setting.placeholder == nullptr ? "1" : option->results().back();
-  }
-  return launch;
-}
-
 std::string setting_of(const Launch& launch, const char* variable) {
   const auto option = launch.options.find(variable);
   return option != launch.options.end() ? option->second : core::environment_value(variable);
 }
 
 int run_bench(const CLI::App& parser) {
-  Launch launch = read_launch(parser);
+  Launch launch = read_launch_options(parser);
+  if (parser.get_option("-n")->count() == 0) launch.ranks = "2";
   launch.command = program_words(parser);
-  const auto ranks = static_cast<uint32_t>(parse_number("-n", launch.ranks));
+  const uint32_t ranks = parse_ranks(launch.ranks);
   bench::parse_plan(launch.command).check(ranks, ranks);
-  launch.command.insert(launch.command.begin(), find_own_file("tutti-bench-openmpi"));
+  const MpiKind mpi = wanted_mpi(launch).value_or(default_mpi());
+  find_tutti_library(mpi);  // It says best what is missing.
+  launch.command.insert(launch.command.begin(), find_own_file("tutti-bench-" + short_name(mpi)));
 
   if (setting_of(launch, "TUTTI_DEVICE").empty()) launch.options["TUTTI_DEVICE"] = "none";
   // A simulator needs the cores too.
@@ -77,15 +66,8 @@ Subcommand add_bench_command(CLI::App& app) {
       parser->add_option(option.name)->description(option.help)->type_name(option.placeholder);
     }
   }
-  parser->add_option("-n")->description("How many ranks to start (default: 2)")->type_name("N");
-  for (const core::Setting& setting : core::setting_table()) {
-    const std::string help = std::string(setting.help) + " [" + setting.variable + "]";
-    if (setting.placeholder == nullptr) {
-      parser->add_flag(setting.option, help)->disable_flag_override();
-    } else {
-      parser->add_option(setting.option)->description(help)->type_name(setting.placeholder);
-    }
-  }
+  add_launch_options(*parser);
+  parser->get_option("-n")->description("How many ranks to start (default: 2)");
   parser->get_option("--device")->description("none (default), sim, xrt or auto [TUTTI_DEVICE]");
   return {parser, [parser] { return run_bench(*parser); }};
 }
