@@ -37,7 +37,7 @@ Task gather_pull(Board& board, const Collective& call);
 // Scatter and all-to-all.
 Task deal(Board& board, const Collective& call);
 
-// A broadcast or a regular exchange, each byte copied once.
+// A broadcast, a reduce or a regular exchange, from buffer to buffer.
 enum class DirectOutcome : uint8_t { kCopied, kUnsuitable, kRefused };
 Task copy_directly(Board& board, const Collective& call, PeerMemory& peers, DirectOutcome& outcome);
 

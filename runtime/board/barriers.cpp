@@ -16,7 +16,7 @@
 namespace tutti::board {
 
 Task barrier_flat(Board& board, const Collective& /*call*/) {
-  const Notice notice = board.next();
+  const Notice notice = board.next_from(Board::kEveryone, 0);
   co_await board.free(notice);
   board.post(notice, 0);
   co_await board.posted_by_all(notice);

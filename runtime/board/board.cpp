@@ -8,7 +8,7 @@ namespace tutti::board {
 
 void Board::clear(std::byte* board, const Geometry& geometry) {
   word(board).store(0, std::memory_order_relaxed);
-  for (uint32_t slot = 0; slot < geometry.slots(); ++slot) {
+  for (uint32_t slot = 0; slot < geometry.slots() + (geometry.has_tray ? 1 : 0); ++slot) {
     word(board + geometry.slot_offset(slot)).store(0, std::memory_order_relaxed);
   }
 }
@@ -20,10 +20,15 @@ Board::Board(std::vector<std::byte*> boards, uint32_t rank, const Geometry& geom
       members_(static_cast<uint32_t>(boards_.size())),
       geometry_(geometry),
       medium_(medium),
-      last_posted_(geometry.slots()) {}
+      uses_trays_(members_ == 2 && geometry.has_tray && medium == nullptr),
+      last_posted_(geometry.slots()) {
+  if (!uses_trays_) return;
+  for (const uint32_t member : {0U, 1U})
+    trays_[member] = {{boards_[member] + geometry.tray_offset()}, 1};
+}
 
 std::byte* Board::scratch() {
-  if (!scratch_) scratch_ = std::make_unique_for_overwrite<std::byte[]>(geometry_.most_bytes());
+  if (!scratch_) scratch_ = std::make_unique_for_overwrite<std::byte[]>(2 * geometry_.most_bytes());
   return scratch_.get();
 }
 

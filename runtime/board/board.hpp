@@ -5,12 +5,18 @@
 // board, in the slot that the position selects. It releases a position once it has read all that it
 // will there, and a slot is free once every member has released the position last posted in it.
 // No member may wait at a position more than 2 beyond the last that it released.
+//
+// Two members also have a tray each: a slot that passes to its reader, who writes the next notice
+// in it. Its lines are then in the writer's cache already, which halves the traffic between the
+// two.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "runtime/board/geometry.hpp"
@@ -24,11 +30,14 @@ struct Notice {
   uint64_t position;
   uint32_t slot;
   uint32_t header;
-  uint32_t payload;
+  uint32_t payload;                      // From the header on.
+  std::array<std::byte*, 2> trays = {};  // By member: where it posts instead, if anywhere.
 };
 
 class Board {
  public:
+  static constexpr uint32_t kEveryone = ~0U;
+
   // Gives a board the state that a new group expects, as zeros have.
   static void clear(std::byte* board, const Geometry& geometry);
 
@@ -53,7 +62,24 @@ class Board {
                                                            (position & (geometry_.long_slots - 1)));
     const auto header = static_cast<uint32_t>(geometry_.slot_offset(slot));
     return {position, slot, header,
-            header + static_cast<uint32_t>(room <= kInlineBytes ? sizeof(Header) : kLineBytes)};
+            static_cast<uint32_t>(room <= kInlineBytes ? sizeof(Header) : kLineBytes)};
+  }
+  // The same, with a promise that counts only between two members, and lets them use trays:
+  // `poster` posts here, and nobody else; the other reads that, and neither looks at it again after
+  // this position.
+  Notice next_from(uint32_t poster, size_t room) {
+    Notice notice = next(room);
+    if (!uses_trays_) return notice;
+    // Both draw before either passes.
+    for (const uint32_t member : {0U, 1U}) {
+      if ((poster != member && poster != kEveryone) || trays_[member].count == 0) continue;
+      notice.trays[member] = trays_[member].pile[--trays_[member].count];
+    }
+    for (const uint32_t member : {0U, 1U}) {
+      Trays& reader = trays_[1 - member];
+      if (notice.trays[member] != nullptr) reader.pile[reader.count++] = notice.trays[member];
+    }
+    return notice;
   }
   // Takes and releases positions at which this member has nothing to do.
   void skip(uint64_t positions) {
@@ -83,14 +109,14 @@ class Board {
   bool has_medium() const { return medium_ != nullptr; }
 
   // Once it is free.
-  std::byte* room(const Notice& notice) const { return boards_[rank_] + notice.payload; }
+  std::byte* room(const Notice& notice) const { return header(rank_, notice) + notice.payload; }
   void post(const Notice& notice, size_t bytes, Readers readers = {}, uint64_t detail = 0) {
-    std::byte* header = boards_[rank_] + notice.header;
-    word(header + offsetof(Header, detail)).store(detail, std::memory_order_relaxed);
-    word(header).store(notice.position, std::memory_order_release);
-    last_posted_[notice.slot] = notice.position;
+    std::byte* start = header(rank_, notice);
+    word(start + offsetof(Header, detail)).store(detail, std::memory_order_relaxed);
+    word(start).store(notice.position, std::memory_order_release);
+    if (!is_on_tray(rank_, notice)) last_posted_[notice.slot] = notice.position;
     if (medium_ == nullptr) return;
-    const size_t span = bytes == 0 ? sizeof(Header) : notice.payload - notice.header + bytes;
+    const size_t span = bytes == 0 ? sizeof(Header) : notice.payload + bytes;
     medium_->replicate(notice.header, span, readers);
   }
   void post_to(uint32_t reader, const Notice& notice, size_t bytes = 0) {
@@ -99,19 +125,39 @@ class Board {
 
   // Once it is posted.
   const std::byte* data(uint32_t member, const Notice& notice) const {
-    return boards_[member] + notice.payload;
+    return header(member, notice) + notice.payload;
+  }
+  // The same, for reading now. Asking for a few lines at once is quicker than copying through them.
+  std::span<const std::byte> fetch(uint32_t member, const Notice& notice, size_t bytes,
+                                   size_t offset = 0) const {
+    const std::byte* start = data(member, notice) + offset;
+    if (bytes <= geometry_.short_bytes) {
+      for (size_t line = 0; line < bytes; line += kLineBytes) __builtin_prefetch(start + line, 1);
+    }
+    return {start, bytes};
   }
   uint64_t detail(uint32_t member, const Notice& notice) const {
-    return word(boards_[member] + notice.header + offsetof(Header, detail))
-        .load(std::memory_order_relaxed);
+    return word(header(member, notice) + offsetof(Header, detail)).load(std::memory_order_relaxed);
   }
 
-  // Private memory of most_bytes().
+  // Private memory of twice most_bytes().
   std::byte* scratch();
 
  private:
+  struct Trays {
+    std::array<std::byte*, 2> pile = {};
+    uint32_t count = 0;
+  };
+
   static std::atomic_ref<uint64_t> word(std::byte* at) {
     return std::atomic_ref(*reinterpret_cast<uint64_t*>(at));
+  }
+
+  bool is_on_tray(uint32_t member, const Notice& notice) const {
+    return uses_trays_ && notice.trays[member] != nullptr;
+  }
+  std::byte* header(uint32_t member, const Notice& notice) const {
+    return is_on_tray(member, notice) ? notice.trays[member] : boards_[member] + notice.header;
   }
 
   bool look_for_releases(uint64_t position);
@@ -126,6 +172,8 @@ class Board {
   uint32_t members_;
   Geometry geometry_;
   Medium* medium_;
+  bool uses_trays_;
+  std::array<Trays, 2> trays_;  // By holder.
   uint64_t position_ = 0;
   uint64_t released_by_all_ = 0;  // At least.
   uint64_t replicated_release_ = 0;
@@ -144,16 +192,12 @@ struct Board::Free : host::Condition<Free> {
 };
 
 struct Board::Posted : host::Condition<Posted> {
-  Posted(Board& owner, const Notice& notice, uint32_t first, uint32_t count)
-      : board(owner),
-        position(notice.position),
-        header(notice.header),
-        member(first),
-        end(first + count) {}
+  Posted(Board& owner, const Notice& awaited, uint32_t first, uint32_t count)
+      : board(owner), notice(awaited), member(first), end(first + count) {}
   bool holds() {
     for (; member < end; ++member) {
       if (member != board.rank_ &&
-          word(board.boards_[member] + header).load(std::memory_order_acquire) != position) {
+          word(board.header(member, notice)).load(std::memory_order_acquire) != notice.position) {
         return board.found_nothing();
       }
     }
@@ -161,8 +205,7 @@ struct Board::Posted : host::Condition<Posted> {
   }
 
   Board& board;
-  uint64_t position;
-  uint32_t header;
+  const Notice& notice;
   uint32_t member;
   uint32_t end;
 };
@@ -175,7 +218,7 @@ struct Board::Flushed : host::Condition<Flushed> {
 };
 
 inline Board::Free Board::free(const Notice& notice) {
-  return {*this, last_posted_[notice.slot]};
+  return {*this, is_on_tray(rank_, notice) ? 0 : last_posted_[notice.slot]};
 }
 inline Board::Posted Board::posted(uint32_t member, const Notice& notice) {
   return {*this, notice, member, 1};

@@ -20,14 +20,14 @@ Task stream(Board& board, const Collective& call, uint32_t from, Readers readers
   const size_t piece = streamed_piece(board, call.bytes);
   for (size_t offset = 0; offset < call.bytes; offset += piece) {
     const size_t bytes = part_of(call.bytes, offset, piece);
-    const Notice notice = board.next(piece);
+    const Notice notice = board.next_from(from, piece);
     if (board.rank() == from) {
       co_await board.free(notice);
       call.source.read(0, offset, {board.room(notice), bytes});
       board.post(notice, bytes, readers);
     } else {
       co_await board.posted(from, notice);
-      call.destination.write(0, offset, {board.data(from, notice), bytes});
+      call.destination.write(0, offset, board.fetch(from, notice, bytes));
     }
     board.release();
   }

@@ -61,7 +61,9 @@ Task gather_pull(Board& board, const Collective& call) {
     piece = announces ? board.geometry().short_bytes
             : to_all  ? whole_piece(board, longest)
                       : streamed_piece(board, longest);
-    const Notice notice = board.next(piece);
+    const Notice notice = call.irregular
+                              ? board.next(piece)
+                              : board.next_from(to_all ? Board::kEveryone : call.root ^ 1U, piece);
     const size_t own = part_of(call.source.size(), offset, piece);
     if (own != 0 && (to_all || !gets)) {
       co_await board.free(notice);
@@ -83,7 +85,7 @@ Task gather_pull(Board& board, const Collective& call) {
       const size_t bytes = part_of(call.destination.size(member), offset, piece);
       if (bytes == 0) continue;
       co_await board.posted(member, notice);
-      call.destination.write(member, offset, {board.data(member, notice), bytes});
+      call.destination.write(member, offset, board.fetch(member, notice, bytes));
     }
     board.release();
   }
@@ -111,7 +113,10 @@ Task deal(Board& board, const Collective& call) {
 
     for (uint32_t first = 0; first < members; first += batch) {
       const Hand hand{offset, piece, first, std::min(batch, members - first)};
-      const Notice notice = board.next(hand.room());
+      const Notice notice =
+          call.irregular || batch < members
+              ? board.next(hand.room())
+              : board.next_from(from_all ? Board::kEveryone : call.root, hand.room());
       if (gives) {
         co_await board.free(notice);
         post_hand(board, call, notice, hand, longest);
@@ -126,7 +131,7 @@ Task deal(Board& board, const Collective& call) {
         if (bytes == 0 && !announces) continue;
         co_await board.posted(peer, notice);
         if (announces) longest = std::max(longest, board.detail(peer, notice));
-        call.destination.write(block, offset, {board.data(peer, notice) + place * piece, bytes});
+        call.destination.write(block, offset, board.fetch(peer, notice, bytes, place * piece));
       }
       board.release();
     }

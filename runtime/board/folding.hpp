@@ -10,9 +10,21 @@
 
 namespace tutti::board {
 
-// If not, a member folds the copy of its input that is on its board.
-inline bool folds_from_source(const host::Collective& call) {
-  return !call.in_place && call.source.is_plain();
+// Among more than two members, a result is written before all inputs are read. So a member whose
+// input is in place, or packed, folds the copy that is on its board.
+inline bool folds_own_notice(const Board& board, const host::Collective& call) {
+  return board.members() > 2 && (call.in_place || !call.source.is_plain());
+}
+
+// A stretch of this member's input, just before it is folded. `on_board` is where that copy is.
+inline const std::byte* own_input(Board& board, const host::Collective& call,
+                                  const std::byte* on_board, size_t offset, size_t bytes) {
+  if (folds_own_notice(board, call)) return on_board;
+  const bool scatters = call.kind == CollectiveKind::kReduceScatter;
+  const host::Operand source = call.source.block(scatters ? board.rank() : 0);
+  if (source.is_plain() && !(scatters && call.in_place)) return source.data() + offset;
+  source.read(0, offset, {board.scratch(), bytes});
+  return board.scratch();
 }
 
 // Folds a stretch of the first `count` members' notices, with `own` in place of this member's.
@@ -20,7 +32,7 @@ inline void fold_notices(const Board& board, const host::Folder& fold, const Not
                          uint32_t count, size_t offset, const std::byte* own, std::byte* result,
                          size_t bytes) {
   const auto input = [&](uint32_t member) {
-    return member == board.rank() ? own : board.data(member, notice) + offset;
+    return member == board.rank() ? own : board.fetch(member, notice, bytes, offset).data();
   };
   if (count == 1) std::memcpy(result, input(0), bytes);
   for (uint32_t member = 1; member < count; ++member) {

@@ -31,7 +31,8 @@ struct Geometry {
                              ? slot * short_stride()
                              : short_slots * short_stride() + (slot - short_slots) * long_stride());
   }
-  constexpr size_t bytes() const { return slot_offset(slots()); }
+  constexpr size_t tray_offset() const { return slot_offset(slots()); }
+  constexpr size_t bytes() const { return tray_offset() + (has_tray ? long_stride() : 0); }
   // Also the longest element that can be folded.
   constexpr size_t most_bytes() const { return long_slots != 0 ? long_bytes : short_bytes; }
 
@@ -39,6 +40,8 @@ struct Geometry {
   uint32_t short_bytes = 0;
   uint32_t long_slots = 0;
   uint32_t long_bytes = 0;
+  // One more long slot, which two members in shared memory hand back and forth.
+  bool has_tray = false;
 };
 
 }  // namespace tutti::board

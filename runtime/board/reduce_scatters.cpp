@@ -56,23 +56,27 @@ Task reduce_scatter_sliced(Board& board, const Collective& call) {
     co_await reduce_scatter_flat(board, call);
     co_return;
   }
+  // Two members each post only the other's block, and at the same place in a tray.
+  const auto place = [&](uint32_t member) { return board.members() == 2 ? 0 : member * piece; };
   // In place, a stretch of the result covers only what this piece and the earlier ones took.
   for (size_t offset = 0; offset < longest; offset += piece) {
-    const Notice notice = board.next(piece * board.members());
+    const Notice notice = call.irregular
+                              ? board.next(piece * board.members())
+                              : board.next_from(Board::kEveryone, piece * board.members());
     co_await board.free(notice);
     for (uint32_t member = 0; member < board.members(); ++member) {
-      if (member == rank && folds_from_source(call)) continue;
+      if (member == rank && !folds_own_notice(board, call)) continue;
       const size_t bytes = part_of(call.source.size(member), offset, piece);
-      call.source.read(member, offset, {board.room(notice) + member * piece, bytes});
+      call.source.read(member, offset, {board.room(notice) + place(member), bytes});
     }
     board.post(notice, piece * board.members());
 
     if (const size_t bytes = part_of(call.source.size(rank), offset, piece); bytes != 0) {
-      const std::byte* own = folds_from_source(call) ? call.source.data(rank) + offset
-                                                     : board.room(notice) + rank * piece;
+      const std::byte* own =
+          own_input(board, call, board.room(notice) + place(rank), offset, bytes);
       co_await board.posted_by_all(notice);
       const Result result(board, call.destination, offset);
-      fold_notices(board, call.fold, notice, board.members(), rank * piece, own, result.data(),
+      fold_notices(board, call.fold, notice, board.members(), place(rank), own, result.data(),
                    bytes);
       result.deliver(bytes);
     }

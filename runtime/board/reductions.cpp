@@ -30,15 +30,14 @@ Task reduce_flat(Board& board, const Collective& call) {
                               : streamed_piece(board, call.bytes, call.fold.element_bytes);
   for (size_t offset = 0; offset < call.bytes; offset += piece) {
     const size_t bytes = part_of(call.bytes, offset, piece);
-    const Notice notice = board.next(piece);
-    if (posts || !folds_from_source(call)) {
+    const Notice notice = board.next_from(to_all ? Board::kEveryone : call.root ^ 1U, piece);
+    if (posts || folds_own_notice(board, call)) {
       co_await board.free(notice);
       call.source.read(0, offset, {board.room(notice), bytes});
       if (posts) board.post(notice, bytes, receivers(call));
     }
     if (gets) {
-      const std::byte* own =
-          folds_from_source(call) ? call.source.data() + offset : board.room(notice);
+      const std::byte* own = own_input(board, call, board.room(notice), offset, bytes);
       co_await board.posted_by_all(notice);
       const Result result(board, call.destination, offset);
       fold_notices(board, call.fold, notice, board.members(), 0, own, result.data(), bytes);

@@ -22,6 +22,7 @@ struct Row {
   size_t from_members = 0;
   size_t from_bytes = 0;
   bool suits_crowds = true;
+  size_t most_members = kNever;
 };
 
 constexpr Row kRows[] = {
@@ -33,10 +34,11 @@ constexpr Row kRows[] = {
     {kBroadcast, "tree", broadcast_tree, kNever},
     {kBroadcast, "pipelined", broadcast_pipelined, kNever},
     {kBroadcast, "segmented", broadcast_segmented, kNever},
-    {kBroadcast, "direct", nullptr, kNever},
+    {kBroadcast, "direct", nullptr, 2, 32 * kKiB, false, 2},
     {kReduce, "flat", reduce_flat},
     {kReduce, "tree", reduce_tree, 33, 0, false},
     {kReduce, "sliced", reduce_sliced, 5, 16 * kKiB, false},
+    {kReduce, "direct", nullptr, 2, 32 * kKiB, false, 2},
     {kAllreduce, "flat", reduce_flat},
     {kAllreduce, "tree", reduce_tree, 17, 0, false},
     {kAllreduce, "sliced", reduce_sliced, 3, 8 * kKiB},
@@ -45,9 +47,9 @@ constexpr Row kRows[] = {
     {kAllgather, "pull", gather_pull},
     {kAllgather, "direct", nullptr, kNever},
     {kGather, "pull", gather_pull},
-    {kGather, "direct", nullptr, kNever},
+    {kGather, "direct", nullptr, 2, 32 * kKiB},
     {kScatter, "deal", deal},
-    {kScatter, "direct", nullptr, kNever},
+    {kScatter, "direct", nullptr, 2, 32 * kKiB},
     {kReduceScatter, "sliced", reduce_scatter_sliced},
     {kReduceScatter, "flat", reduce_scatter_flat, kNever},
     {kScan, "flat", scan_flat},
@@ -75,8 +77,9 @@ Team::Team(Board board, const Options& options) : board_(std::move(board)), peer
   for (const Row& row : kRows) {
     Plan& plan = plans_[static_cast<size_t>(row.kind)];
     const std::string& wanted = options.algorithms[static_cast<size_t>(row.kind)];
-    const bool suits =
-        board_.members() >= row.from_members && (row.suits_crowds || !options.is_crowded);
+    const bool suits = board_.members() >= row.from_members &&
+                       board_.members() <= row.most_members &&
+                       (row.suits_crowds || !options.is_crowded);
     if (plan.for_short != nullptr && !(wanted.empty() ? suits : wanted == row.name)) continue;
     const size_t from_bytes = wanted.empty() ? row.from_bytes : 0;
     if (row.algorithm == nullptr) {
@@ -98,8 +101,7 @@ Task Team::run(const Collective& collective) {
   const Plan& plan = plans_[static_cast<size_t>(collective.kind)];
   const Algorithm algorithm = collective.bytes >= plan.long_from ? plan.for_long : plan.for_short;
   if (board_.has_medium()) return flush_after(algorithm(board_, collective));
-  if (collective.bytes >= plan.direct_from && peers_ != nullptr && !collective.irregular &&
-      !(collective.kind == kAlltoall && collective.in_place)) {
+  if (collective.bytes >= plan.direct_from && peers_ != nullptr && !collective.irregular) {
     return try_directly(algorithm, collective);
   }
   return algorithm(board_, collective);

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 // A few microseconds' worth. A rank with its own processor then offers it to others all the same,
 // since it cannot know of the program's threads, or of other jobs.
-constexpr uint32_t kPollsBetweenYields = 512;
+constexpr uint32_t kPollsBetweenYields = 128;
 // The host MPI yields too when it is idle, so a crowded rank asks it less often.
 constexpr uint32_t kYieldsBetweenProgress = 32;
 // The simulator needs a processor more than those who wait for it do.
@@ -23,6 +23,15 @@ constexpr auto kProgressInterval = 500us;
 // A lost frame completes nothing, so only asking the card finds it.
 constexpr auto kFaultCheckInterval = 1s;
 
+// About the time of a cache miss. Polling faster takes a line back from the writer too often.
+void relax() {
+#if defined(__x86_64__)
+  for (int pause = 0; pause < 3; ++pause) __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("isb");
+#endif
+}
+
 }  // namespace
 
 void Waiter::pause(Wait& wait, host::Step outcome) {
@@ -31,7 +40,7 @@ void Waiter::pause(Wait& wait, host::Step outcome) {
   if (outcome == host::Step::kAdvanced) return;
   ++wait.polls;
   if (!surroundings_.is_crowded && !surroundings_.has_simulator) {
-    if (wait.polls % kPollsBetweenYields != 0) return;
+    if (wait.polls % kPollsBetweenYields != 0) return relax();
     progress_others();
   } else if (wait.polls % kYieldsBetweenProgress == 0) {
     progress_others();

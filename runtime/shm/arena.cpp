@@ -14,7 +14,7 @@ namespace tutti::shm {
 namespace {
 
 constexpr board::Geometry kLarge{
-    .short_slots = 16, .short_bytes = 4096, .long_slots = 8, .long_bytes = 32768};
+    .short_slots = 16, .short_bytes = 4096, .long_slots = 4, .long_bytes = 65536, .has_tray = true};
 constexpr board::Geometry kSmall{.short_slots = 4, .short_bytes = 832};
 
 constexpr uint32_t kNoBoard = ~0U;

@@ -16,7 +16,7 @@ namespace {
 using Teams = std::vector<std::unique_ptr<host::Team>>;
 
 constexpr Geometry kTwoRings{
-    .short_slots = 4, .short_bytes = 128, .long_slots = 4, .long_bytes = 2048};
+    .short_slots = 4, .short_bytes = 128, .long_slots = 4, .long_bytes = 2048, .has_tray = true};
 constexpr Geometry kOneRing{.short_slots = 4, .short_bytes = 64};
 
 struct alignas(kLineBytes) Line {
@@ -107,7 +107,7 @@ test::TeamTrial trial(uint64_t seed, size_t calls = 150) {
 TEST_CASE("every algorithm is right on shared boards") {
   const uint32_t members = GENERATE(1U, 2U, 3U, 4U, 7U, 9U);
   const size_t index = GENERATE(range(0U, 5U));
-  const Geometry geometry = (members + index) % 3 == 0 ? kOneRing : kTwoRings;
+  const Geometry geometry = (members + index) % 3 == 1 ? kOneRing : kTwoRings;
   CAPTURE(members, index);
   const Memory memory(members, geometry);
   OwnMemory peers;
