@@ -32,12 +32,19 @@ Task reduce_scatter_sliced(Board& board, const Collective& call);
 Task scan_flat(Board& board, const Collective& call);
 Task scan_chain(Board& board, const Collective& call);
 
-// Gather and allgather.
-Task gather_pull(Board& board, const Collective& call);
-// Scatter and all-to-all.
-Task deal(Board& board, const Collective& call);
+// What is left of each block of an exchange.
+struct Remainder {
+  size_t offset = 0;
+  size_t longest = 0;
+};
 
-// A broadcast, a reduce or a regular exchange, from buffer to buffer.
+// Where all members know the longest block.
+Task exchange(Board& board, const Collective& call);
+// For the v forms of all-to-all, gather and scatter: the first of these tells them.
+Task open_exchange(Board& board, const Collective& call, Remainder& rest);
+Task finish_exchange(Board& board, const Collective& call, Remainder rest);
+
+// A broadcast, a reduce, an exchange or two members' exscan, from buffer to buffer.
 enum class DirectOutcome : uint8_t { kCopied, kUnsuitable, kRefused };
 Task copy_directly(Board& board, const Collective& call, PeerMemory& peers, DirectOutcome& outcome);
 

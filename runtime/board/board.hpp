@@ -27,6 +27,13 @@ namespace tutti::board {
 
 // Where the notices of one position lie, on every board.
 struct Notice {
+  // A poster may use less room than was agreed, if its readers know how much.
+  Notice holding(size_t bytes) const {
+    Notice notice = *this;
+    notice.payload = bytes <= kInlineBytes ? sizeof(Header) : kLineBytes;
+    return notice;
+  }
+
   uint64_t position;
   uint32_t slot;
   uint32_t header;
@@ -61,8 +68,7 @@ class Board {
                                                      : geometry_.short_slots +
                                                            (position & (geometry_.long_slots - 1)));
     const auto header = static_cast<uint32_t>(geometry_.slot_offset(slot));
-    return {position, slot, header,
-            static_cast<uint32_t>(room <= kInlineBytes ? sizeof(Header) : kLineBytes)};
+    return Notice{position, slot, header, 0}.holding(room);
   }
   // The same, with a promise that counts only between two members, and lets them use trays:
   // `poster` posts here, and nobody else; the other reads that, and neither looks at it again after

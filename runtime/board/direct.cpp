@@ -9,19 +9,47 @@
 namespace tutti::board {
 namespace {
 
-// Where a member's blocks lie.
-struct Offer {
-  std::byte* source;
-  std::ptrdiff_t source_stride;
-  std::byte* destination;
-  std::ptrdiff_t destination_stride;
-};
+using enum CollectiveKind;
 
-Offer offer_of(const Board& board, uint32_t member, const Notice& offers) {
-  Offer offer = {};
-  std::memcpy(&offer, board.data(member, offers), sizeof(offer));
-  return offer;
-}
+// A notice of addresses: those of the source's blocks, and then those of the destination's.
+class Offers {
+ public:
+  Offers(Board& board, const Collective& call)
+      : board_(board),
+        call_(call),
+        sources_(host::gives_blocks(call.kind) ? board.members() : 1),
+        destinations_(call.kind == kGather ? board.members() : 1) {}
+
+  size_t bytes() const { return (sources_ + destinations_) * sizeof(std::byte*); }
+  void write() const {
+    for (uint32_t index = 0; index < sources_ + destinations_; ++index) {
+      const std::byte* address =
+          index < sources_ ? call_.source.data(index) : call_.destination.data(index - sources_);
+      std::memcpy(board_.room(notice) + index * sizeof(address), &address, sizeof(address));
+    }
+  }
+  // The block that is for this member, where there are several.
+  std::byte* source_of(uint32_t member) const {
+    return read(member, sources_ == 1 ? 0 : board_.rank());
+  }
+  std::byte* destination_of(uint32_t member) const {
+    return read(member, sources_ + (destinations_ == 1 ? 0 : board_.rank()));
+  }
+
+  Notice notice = {};
+
+ private:
+  std::byte* read(uint32_t member, uint32_t index) const {
+    std::byte* address = nullptr;
+    std::memcpy(&address, board_.data(member, notice) + index * sizeof(address), sizeof(address));
+    return address;
+  }
+
+  Board& board_;
+  const Collective& call_;
+  uint32_t sources_;
+  uint32_t destinations_;
+};
 
 bool all_agree(const Board& board, const Notice& notice) {
   for (uint32_t member = 0; member < board.members(); ++member) {
@@ -30,42 +58,42 @@ bool all_agree(const Board& board, const Notice& notice) {
   return true;
 }
 
-bool copy_shares(const Board& board, const Collective& call, const Notice& offers,
+// An exscan between two members is a broadcast of the first one's source.
+bool copy_shares(const Board& board, const Collective& call, const Offers& offers,
                  PeerMemory& peers) {
   // The share depends on the root's rank, so that as roots take turns each keeps to the same lines.
   const Share pushed(call.bytes, board.members(), call.root);
-  std::byte* own = call.destination.data();
   if (board.rank() != call.root) {
-    const std::byte* theirs = offer_of(board, call.root, offers).source;
+    std::byte* own = call.destination.data();
+    const std::byte* theirs = offers.source_of(call.root);
     const size_t end = pushed.offset + pushed.bytes;
     return peers.read(call.root, theirs, {own, pushed.offset}) &&
            peers.read(call.root, theirs + end, {own + end, call.bytes - end});
   }
+  const std::span share(call.source.data() + pushed.offset, pushed.bytes);
   for (uint32_t step = 1; step < board.members(); ++step) {
     const uint32_t member = board.after(call.root, step);
-    std::byte* theirs = offer_of(board, member, offers).destination;
-    if (!peers.write(member, theirs + pushed.offset, {own + pushed.offset, pushed.bytes}))
-      return false;
+    if (!peers.write(member, offers.destination_of(member) + pushed.offset, share)) return false;
   }
   return true;
 }
 
-bool fold_share(Board& board, const Collective& call, const Notice& offers, PeerMemory& peers) {
-  // The root has no result to send, so it takes two shares.
+bool fold_share(Board& board, const Collective& call, const Offers& offers, PeerMemory& peers) {
   const uint32_t rank = board.rank();
   const size_t element_bytes = call.fold.element_bytes;
-  const auto share = [&](uint32_t member) {
-    return Share(call.bytes, board.members() + 1, member + (member > call.root ? 1 : 0),
-                 element_bytes);
+  // The root has no result to send, so it takes two shares.
+  const auto start_of = [&](uint32_t member) {
+    const uint32_t index = member + (member > call.root ? 1 : 0);
+    return Share(call.bytes, board.members() + 1, index, element_bytes).offset;
   };
-  const size_t end = rank + 1 < board.members() ? share(rank + 1).offset : call.bytes;
+  const size_t end = start_of(rank + 1);
   const size_t piece = whole_piece(board, call.bytes, element_bytes);
-  for (size_t offset = share(rank).offset; offset < end; offset += piece) {
+  for (size_t offset = start_of(rank); offset < end; offset += piece) {
     const size_t bytes = part_of(end, offset, piece);
     std::byte* sum = rank == call.root ? call.destination.data() + offset : board.scratch() + piece;
     const std::byte* left = nullptr;
     for (uint32_t member = 0; member < board.members(); ++member) {
-      const std::byte* input = offer_of(board, member, offers).source + offset;
+      const std::byte* input = offers.source_of(member) + offset;
       if (member != rank) {
         std::byte* copy = left == sum ? board.scratch() : sum;
         if (!peers.read(member, input, {copy, bytes})) return false;
@@ -74,28 +102,23 @@ bool fold_share(Board& board, const Collective& call, const Notice& offers, Peer
       if (member != 0) call.fold(left, input, sum, bytes);
       left = member == 0 ? input : sum;
     }
-    std::byte* result = offer_of(board, call.root, offers).destination + offset;
+    std::byte* result = offers.destination_of(call.root) + offset;
     if (rank != call.root && !peers.write(call.root, result, {sum, bytes})) return false;
   }
   return true;
 }
 
-bool copy_blocks(const Board& board, const Collective& call, const Notice& offers,
+bool copy_blocks(const Board& board, const Collective& call, const Offers& offers,
                  PeerMemory& peers) {
   const uint32_t rank = board.rank();
   const auto read_from = [&](uint32_t member, uint32_t block) {
-    const Offer offer = offer_of(board, member, offers);
-    const std::ptrdiff_t offset = host::gives_blocks(call.kind) ? offer.source_stride * rank : 0;
-    return peers.read(member, host::displaced(offer.source, offset),
-                      {call.destination.data(block), call.bytes});
+    return peers.read(member, offers.source_of(member),
+                      {call.destination.data(block), call.destination.size(block)});
   };
-  if (call.kind == CollectiveKind::kScatter) return rank == call.root || read_from(call.root, 0);
-  if (call.kind == CollectiveKind::kGather) {
-    const Offer offer = offer_of(board, call.root, offers);
-    return rank == call.root ||
-           peers.write(call.root,
-                       host::displaced(offer.destination, offer.destination_stride * rank),
-                       {call.source.data(), call.bytes});
+  if (call.kind == kScatter) return rank == call.root || read_from(call.root, 0);
+  if (call.kind == kGather) {
+    return rank == call.root || peers.write(call.root, offers.destination_of(call.root),
+                                            {call.source.data(), call.source.size()});
   }
   for (uint32_t step = 1; step < board.members(); ++step) {
     if (!read_from(board.after(rank, step), board.after(rank, step))) return false;
@@ -107,33 +130,33 @@ bool copy_blocks(const Board& board, const Collective& call, const Notice& offer
 
 Task copy_directly(Board& board, const Collective& call, PeerMemory& peers,
                    DirectOutcome& outcome) {
-  const Offer offer{call.source.start, call.source.stride, call.destination.start,
-                    call.destination.stride};
+  outcome = DirectOutcome::kUnsuitable;
+  Offers offers(board, call);
+  if (offers.bytes() > board.geometry().most_bytes() ||
+      (call.kind == kExscan && board.members() > 2))
+    co_return;
   // A failure must leave the inputs whole.
   const bool suits = call.source.is_plain() && call.destination.is_plain() &&
-                     !(call.in_place && (call.kind == CollectiveKind::kAlltoall ||
-                                         call.kind == CollectiveKind::kReduce));
-  const Notice offers = board.next(sizeof(offer));
-  co_await board.free(offers);
-  std::memcpy(board.room(offers), &offer, sizeof(offer));
-  board.post(offers, sizeof(offer), {}, suits ? 1 : 0);
-  co_await board.posted_by_all(offers);
-  if (!all_agree(board, offers)) {
-    outcome = DirectOutcome::kUnsuitable;
+                     !(call.in_place && (call.kind == kAlltoall || call.kind == kReduce));
+  offers.notice = board.next(offers.bytes());
+  co_await board.free(offers.notice);
+  offers.write();
+  board.post(offers.notice, offers.bytes(), {}, suits ? 1 : 0);
+  co_await board.posted_by_all(offers.notice);
+  if (!all_agree(board, offers.notice)) {
     board.release();
     co_return;
   }
 
-  const bool copied =
-      call.kind == CollectiveKind::kBroadcast ? copy_shares(board, call, offers, peers)
-      : call.kind == CollectiveKind::kReduce  ? fold_share(board, call, offers, peers)
-                                              : copy_blocks(board, call, offers, peers);
+  const bool copied = is_exchange(call.kind) ? copy_blocks(board, call, offers, peers)
+                      : call.kind == kReduce ? fold_share(board, call, offers, peers)
+                                             : copy_shares(board, call, offers, peers);
   const Notice reports = board.next();
   co_await board.free(reports);
   board.post(reports, 0, {}, copied ? 1 : 0);
   const bool is_root = board.rank() == call.root;
   if (is_exchange(call.kind) && host::gives(call.kind, is_root) && host::gets(call.kind, is_root)) {
-    keep_own(board, call, 0, call.bytes);
+    keep_own(board, call, 0, SIZE_MAX);
   }
   co_await board.posted_by_all(reports);
   outcome = all_agree(board, reports) ? DirectOutcome::kCopied : DirectOutcome::kRefused;

@@ -3,8 +3,8 @@
 // pull:  For gather and allgather. Each posts its block, piece by piece.
 // deal:  For scatter and all-to-all. A notice has the same stretch of the blocks for many members.
 //
-// Where only some members know a v form's sizes, the first piece is a short one whose header says
-// how far the call goes on.
+// Where only some members know a v form's sizes, it opens with a short piece whose header says how
+// far the call goes on.
 #include <algorithm>
 
 #include "runtime/board/algorithms.hpp"
@@ -37,7 +37,7 @@ struct Hand {
 };
 
 void post_hand(Board& board, const Collective& call, const Notice& notice, const Hand& hand,
-               uint64_t detail) {
+               uint64_t detail = 0) {
   size_t end = 0;
   for (uint32_t index = 0; index < hand.indices; ++index) {
     const uint32_t peer = peer_at(board, hand.first_index + index);
@@ -49,41 +49,89 @@ void post_hand(Board& board, const Collective& call, const Notice& notice, const
   board.post(notice, end, {}, detail);
 }
 
-}  // namespace
+void take_hand(const Board& board, const Collective& call, const Notice& notice, const Hand& hand,
+               uint32_t dealer) {
+  const uint32_t block = call.kind == CollectiveKind::kAlltoall ? dealer : 0;
+  const size_t bytes = part_of(call.destination.size(block), hand.offset, hand.piece);
+  const size_t place = (pair_index(board, dealer) - hand.first_index) * hand.piece;
+  call.destination.write(block, hand.offset, board.fetch(dealer, notice, bytes, place));
+}
 
-Task gather_pull(Board& board, const Collective& call) {
+uint32_t dealers(const Collective& call) {
+  return call.kind == CollectiveKind::kAlltoall ? Board::kEveryone : call.root;
+}
+
+Task open_gather(Board& board, const Collective& call, Remainder& rest) {
+  const size_t piece = board.geometry().short_bytes;
+  const Notice notice = board.next_from(Board::kEveryone, piece);
+  rest = {piece, host::longest_block(call, board.rank(), board.members())};
+  co_await board.free(notice);
+  if (board.rank() != call.root) {
+    const size_t bytes = std::min(call.source.size(), piece);
+    call.source.read(0, 0, {board.room(notice.holding(bytes)), bytes});
+    board.post_to(call.root, notice.holding(bytes), bytes);
+    co_await board.posted(call.root, notice);
+    rest.longest = board.detail(call.root, notice);
+  } else {
+    board.post(notice, 0, {}, rest.longest);
+    keep_own(board, call, 0, piece);
+    for (uint32_t step = 1; step < board.members(); ++step) {
+      const uint32_t member = board.after(call.root, step);
+      const size_t bytes = std::min(call.destination.size(member), piece);
+      co_await board.posted(member, notice);
+      call.destination.write(member, 0, board.fetch(member, notice.holding(bytes), bytes));
+    }
+  }
+  board.release();
+}
+
+Task open_deal(Board& board, const Collective& call, Remainder& rest) {
+  const uint32_t members = board.members();
+  const size_t piece = board.geometry().short_bytes / members;
+  const Notice notice = board.next_from(dealers(call), board.geometry().short_bytes);
+  // A dealer whose blocks are all shorter packs them closer.
+  const auto hand_for = [&](size_t longest) {
+    return Hand{0, std::min(piece, longest), 0, members};
+  };
+  rest = {piece, host::longest_block(call, board.rank(), members)};
+  if (host::gives(call.kind, board.rank() == call.root)) {
+    const Hand hand = hand_for(rest.longest);
+    co_await board.free(notice);
+    post_hand(board, call, notice.holding(hand.room()), hand, rest.longest);
+    keep_own(board, call, 0, piece);
+  }
+  for (uint32_t step = 1; step < members; ++step) {
+    const uint32_t dealer = board.after(board.rank(), step);
+    if (call.kind == CollectiveKind::kScatter && dealer != call.root) continue;
+    co_await board.posted(dealer, notice);
+    const size_t longest = board.detail(dealer, notice);
+    const Hand hand = hand_for(longest);
+    take_hand(board, call, notice.holding(hand.room()), hand, dealer);
+    rest.longest = std::max(rest.longest, longest);
+  }
+  board.release();
+}
+
+Task gather_rest(Board& board, const Collective& call, Remainder rest) {
   const bool to_all = call.kind == CollectiveKind::kAllgather;
   const bool gets = to_all || board.rank() == call.root;
-  const Readers readers = to_all ? Readers() : Readers(&call.root, 1);
-  size_t longest = host::longest_block(call, board.rank(), board.members());
-  bool announces = call.irregular && !to_all;
-  for (size_t offset = 0, piece = 0; offset < longest || announces; offset += piece) {
-    piece = announces ? board.geometry().short_bytes
-            : to_all  ? whole_piece(board, longest)
-                      : streamed_piece(board, longest);
-    const Notice notice = call.irregular
-                              ? board.next(piece)
-                              : board.next_from(to_all ? Board::kEveryone : call.root ^ 1U, piece);
+  // Trays change hands even when they are empty.
+  const bool is_pair = board.members() == 2;
+  const size_t piece =
+      to_all ? whole_piece(board, rest.longest) : streamed_piece(board, rest.longest);
+  for (size_t offset = rest.offset; offset < rest.longest; offset += piece) {
+    const Notice notice = board.next_from(to_all ? Board::kEveryone : call.root ^ 1U, piece);
     const size_t own = part_of(call.source.size(), offset, piece);
-    if (own != 0 && (to_all || !gets)) {
+    if ((own != 0 || is_pair) && (to_all || !gets)) {
       co_await board.free(notice);
       call.source.read(0, offset, {board.room(notice), own});
-      board.post(notice, own, readers);
+      board.post(notice, own, to_all ? Readers() : Readers(&call.root, 1));
     }
-    if (announces && gets) {
-      co_await board.free(notice);
-      board.post(notice, 0, {}, longest);
-    } else if (announces) {
-      co_await board.posted(call.root, notice);
-      longest = board.detail(call.root, notice);
-    }
-    announces = false;
-
     if (gets) keep_own(board, call, offset, piece);
     for (uint32_t step = 1; gets && step < board.members(); ++step) {
       const uint32_t member = board.after(board.rank(), step);
       const size_t bytes = part_of(call.destination.size(member), offset, piece);
-      if (bytes == 0) continue;
+      if (bytes == 0 && !is_pair) continue;
       co_await board.posted(member, notice);
       call.destination.write(member, offset, board.fetch(member, notice, bytes));
     }
@@ -91,52 +139,53 @@ Task gather_pull(Board& board, const Collective& call) {
   }
 }
 
-Task deal(Board& board, const Collective& call) {
+Task deal_rest(Board& board, const Collective& call, Remainder rest) {
   const uint32_t members = board.members();
   const bool from_all = call.kind == CollectiveKind::kAlltoall;
-  const bool gives = from_all || board.rank() == call.root;
-  const Geometry& geometry = board.geometry();
-  size_t longest = host::longest_block(call, board.rank(), members);
-  bool announces = call.irregular;
-  for (size_t offset = 0, piece = 0; offset < longest || announces; offset += piece) {
-    uint32_t batch = members;
-    if (announces) {
-      piece = geometry.short_bytes / members;
-    } else if (longest * members <= geometry.short_bytes) {
-      piece = longest;
-    } else {
-      const size_t share = std::max(geometry.most_bytes() / members,
-                                    std::min(geometry.most_bytes(), kLeastDealtBytes));
-      piece = std::min(from_all ? longest : streamed_piece(board, longest), round_down(share, 1));
-      batch = static_cast<uint32_t>(std::min<size_t>(members, geometry.most_bytes() / piece));
-    }
-
+  const size_t most = board.geometry().most_bytes();
+  size_t piece = rest.longest;
+  uint32_t batch = members;
+  if (piece * members > board.geometry().short_bytes) {
+    const size_t share = std::max(most / members, std::min(most, kLeastDealtBytes));
+    piece = std::min(from_all ? piece : streamed_piece(board, piece), round_down(share, 1));
+    batch = static_cast<uint32_t>(std::min<size_t>(members, most / piece));
+  }
+  for (size_t offset = rest.offset; offset < rest.longest; offset += piece) {
     for (uint32_t first = 0; first < members; first += batch) {
       const Hand hand{offset, piece, first, std::min(batch, members - first)};
       const Notice notice =
-          call.irregular || batch < members
-              ? board.next(hand.room())
-              : board.next_from(from_all ? Board::kEveryone : call.root, hand.room());
-      if (gives) {
+          batch < members ? board.next(hand.room()) : board.next_from(dealers(call), hand.room());
+      if (from_all || board.rank() == call.root) {
         co_await board.free(notice);
-        post_hand(board, call, notice, hand, longest);
+        post_hand(board, call, notice, hand);
         if (first == 0) keep_own(board, call, offset, piece);
       }
       for (uint32_t index = 0; index < (from_all ? hand.indices : 1); ++index) {
-        const uint32_t peer = from_all ? peer_at(board, first + index) : call.root;
-        const uint32_t place = pair_index(board, peer) - first;
-        if (peer == board.rank() || place >= hand.indices) continue;
-        const uint32_t block = from_all ? peer : 0;
-        const size_t bytes = part_of(call.destination.size(block), offset, piece);
-        if (bytes == 0 && !announces) continue;
-        co_await board.posted(peer, notice);
-        if (announces) longest = std::max(longest, board.detail(peer, notice));
-        call.destination.write(block, offset, board.fetch(peer, notice, bytes, place * piece));
+        const uint32_t dealer = from_all ? peer_at(board, first + index) : call.root;
+        if (dealer == board.rank() || pair_index(board, dealer) - first >= hand.indices) continue;
+        co_await board.posted(dealer, notice);
+        take_hand(board, call, notice, hand, dealer);
       }
       board.release();
     }
-    announces = false;
   }
+}
+
+}  // namespace
+
+Task open_exchange(Board& board, const Collective& call, Remainder& rest) {
+  return call.kind == CollectiveKind::kGather ? open_gather(board, call, rest)
+                                              : open_deal(board, call, rest);
+}
+
+Task finish_exchange(Board& board, const Collective& call, Remainder rest) {
+  return host::gives_blocks(call.kind) ? deal_rest(board, call, rest)
+                                       : gather_rest(board, call, rest);
+}
+
+Task exchange(Board& board, const Collective& call) {
+  return finish_exchange(board, call,
+                         {0, host::longest_block(call, board.rank(), board.members())});
 }
 
 }  // namespace tutti::board

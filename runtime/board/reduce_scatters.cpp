@@ -60,9 +60,7 @@ Task reduce_scatter_sliced(Board& board, const Collective& call) {
   const auto place = [&](uint32_t member) { return board.members() == 2 ? 0 : member * piece; };
   // In place, a stretch of the result covers only what this piece and the earlier ones took.
   for (size_t offset = 0; offset < longest; offset += piece) {
-    const Notice notice = call.irregular
-                              ? board.next(piece * board.members())
-                              : board.next_from(Board::kEveryone, piece * board.members());
+    const Notice notice = board.next_from(Board::kEveryone, piece * board.members());
     co_await board.free(notice);
     for (uint32_t member = 0; member < board.members(); ++member) {
       if (member == rank && !folds_own_notice(board, call)) continue;
@@ -71,10 +69,10 @@ Task reduce_scatter_sliced(Board& board, const Collective& call) {
     }
     board.post(notice, piece * board.members());
 
+    co_await board.posted_by_all(notice);
     if (const size_t bytes = part_of(call.source.size(rank), offset, piece); bytes != 0) {
       const std::byte* own =
           own_input(board, call, board.room(notice) + place(rank), offset, bytes);
-      co_await board.posted_by_all(notice);
       const Result result(board, call.destination, offset);
       fold_notices(board, call.fold, notice, board.members(), place(rank), own, result.data(),
                    bytes);

@@ -42,13 +42,13 @@ constexpr Row kRows[] = {
     {kAllreduce, "flat", reduce_flat},
     {kAllreduce, "tree", reduce_tree, 17, 0, false},
     {kAllreduce, "sliced", reduce_sliced, 3, 8 * kKiB},
-    {kAlltoall, "deal", deal},
-    {kAlltoall, "direct", nullptr, kNever},
-    {kAllgather, "pull", gather_pull},
-    {kAllgather, "direct", nullptr, kNever},
-    {kGather, "pull", gather_pull},
+    {kAlltoall, "deal", exchange},
+    {kAlltoall, "direct", nullptr, 3, 32 * kKiB},
+    {kAllgather, "pull", exchange},
+    {kAllgather, "direct", nullptr, 3, 32 * kKiB},
+    {kGather, "pull", exchange},
     {kGather, "direct", nullptr, 2, 32 * kKiB},
-    {kScatter, "deal", deal},
+    {kScatter, "deal", exchange},
     {kScatter, "direct", nullptr, 2, 32 * kKiB},
     {kReduceScatter, "sliced", reduce_scatter_sliced},
     {kReduceScatter, "flat", reduce_scatter_flat, kNever},
@@ -56,6 +56,7 @@ constexpr Row kRows[] = {
     {kScan, "chain", scan_chain, 4, 4 * kKiB},
     {kExscan, "flat", scan_flat},
     {kExscan, "chain", scan_chain, 4, 4 * kKiB},
+    {kExscan, "direct", nullptr, 2, 32 * kKiB, false, 2},
 };
 
 Task nothing() {
@@ -98,20 +99,44 @@ Task Team::run(const Collective& collective) {
   const bool is_empty =
       collective.bytes == 0 && !collective.irregular && collective.kind != kBarrier;
   if (is_empty) return nothing();
-  const Plan& plan = plans_[static_cast<size_t>(collective.kind)];
-  const Algorithm algorithm = collective.bytes >= plan.long_from ? plan.for_long : plan.for_short;
-  if (board_.has_medium()) return flush_after(algorithm(board_, collective));
-  if (collective.bytes >= plan.direct_from && peers_ != nullptr && !collective.irregular) {
-    return try_directly(algorithm, collective);
-  }
-  return algorithm(board_, collective);
+  return board_.has_medium() ? flush_after(start(collective)) : start(collective);
 }
 
-Task Team::try_directly(Algorithm otherwise, const Collective& collective) {
+Task Team::start(const Collective& collective) {
+  if (collective.irregular && is_exchange(collective.kind) && collective.kind != kAllgather) {
+    return exchange_unknown_sizes(collective);
+  }
+  const Plan& plan = plans_[static_cast<size_t>(collective.kind)];
+  const size_t bytes = collective.irregular
+                           ? host::longest_block(collective, board_.rank(), board_.members())
+                           : collective.bytes;
+  const Algorithm algorithm = bytes >= plan.long_from ? plan.for_long : plan.for_short;
+  Task task = algorithm(board_, collective);
+  return copies_directly(collective.kind, bytes) ? try_directly(collective, std::move(task))
+                                                 : std::move(task);
+}
+
+bool Team::copies_directly(CollectiveKind kind, size_t bytes) const {
+  return bytes >= plans_[static_cast<size_t>(kind)].direct_from && peers_ != nullptr;
+}
+
+Task Team::exchange_unknown_sizes(const Collective& collective) {
+  Remainder rest;
+  co_await open_exchange(board_, collective, rest);
+  if (rest.offset >= rest.longest) co_return;
+  Task task = finish_exchange(board_, collective, rest);
+  if (copies_directly(collective.kind, rest.longest)) {
+    co_await try_directly(collective, std::move(task));
+  } else {
+    co_await task;
+  }
+}
+
+Task Team::try_directly(const Collective& collective, Task otherwise) {
   DirectOutcome outcome = DirectOutcome::kUnsuitable;
   co_await copy_directly(board_, collective, *peers_, outcome);
   if (outcome == DirectOutcome::kRefused) peers_ = nullptr;
-  if (outcome != DirectOutcome::kCopied) co_await otherwise(board_, collective);
+  if (outcome != DirectOutcome::kCopied) co_await otherwise;
 }
 
 Task Team::flush_after(Task task) {

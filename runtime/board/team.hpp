@@ -39,7 +39,10 @@ class Team : public host::Team {
     size_t direct_from = 0;
   };
 
-  host::Task try_directly(Algorithm otherwise, const host::Collective& collective);
+  host::Task start(const host::Collective& collective);
+  bool copies_directly(CollectiveKind kind, size_t bytes) const;
+  host::Task exchange_unknown_sizes(const host::Collective& collective);
+  host::Task try_directly(const host::Collective& collective, host::Task otherwise);
   host::Task flush_after(host::Task task);
 
   Board board_;

@@ -48,6 +48,7 @@ struct OwnMemory final : PeerMemory {
     return copy(theirs, from.data(), from.size());
   }
   bool copy(std::byte* to, const std::byte* from, size_t bytes) {
+    if (bytes == 0) return true;
     if (++copies > patience) return false;
     std::memcpy(to, from, bytes);
     return true;
