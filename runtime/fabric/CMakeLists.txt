@@ -5,6 +5,8 @@ find_package(Threads REQUIRED)
 add_library(
   tutti_fabric STATIC
   addresses.cpp
+  board_pool.cpp
+  board_team.cpp
   caretaker.cpp
   choice.cpp
   courier.cpp
@@ -20,5 +22,6 @@ target_include_directories(tutti_fabric SYSTEM PRIVATE ${LIBFABRIC_INCLUDE_DIR})
 target_link_libraries(
   tutti_fabric
   PUBLIC tutti_host_collective
-  PRIVATE tutti_step_executor tutti_step_lists tutti_warnings Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE tutti_boards tutti_step_executor tutti_step_lists tutti_warnings
+          Threads::Threads ${CMAKE_DL_LIBS})
 tutti_export_headers(tutti_fabric runtime/fabric)

@@ -1,15 +1,22 @@
 #include "runtime/fabric/choice.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <limits>
 #include <stdexcept>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "runtime/board/team.hpp"
+#include "runtime/fabric/network.hpp"
 
 namespace tutti::fabric {
 namespace {
 
 using enum CollectiveKind;
 
+constexpr std::string_view kBoard = "board";
 constexpr size_t kKiB = 1024;
 constexpr size_t kAnySize = std::numeric_limits<size_t>::max();
 
@@ -94,12 +101,43 @@ const steps::Algorithm& algorithm_of(const Rule& rule) {
   return *algorithms[&rule - kRules.data()];
 }
 
+const std::vector<std::string>& names_on_boards(CollectiveKind kind) {
+  static const auto by_kind = [] {
+    std::array<std::vector<std::string>, std::tuple_size_v<host::AlgorithmNames>> all;
+    for (size_t index = 0; index < all.size(); ++index) {
+      all[index].emplace_back(kBoard);
+      for (const std::string_view name :
+           board::algorithm_names(static_cast<CollectiveKind>(index))) {
+        // That one copies between the processes of a host.
+        if (name != "direct") all[index].push_back(std::string(kBoard) + '-' + std::string(name));
+      }
+    }
+    return all;
+  }();
+  return by_kind[static_cast<size_t>(kind)];
+}
+
 }  // namespace
+
+std::vector<std::string_view> algorithm_names(CollectiveKind kind) {
+  std::vector<std::string_view> names;
+  for (const steps::Algorithm* algorithm : steps::algorithms_for({.kind = kind})) {
+    names.push_back(algorithm->name);
+  }
+  names.insert(names.end(), names_on_boards(kind).begin(), names_on_boards(kind).end());
+  return names;
+}
 
 Choice::Choice(const host::AlgorithmNames& names) {
   for (size_t kind = 0; kind < names.size(); ++kind) {
-    if (names[kind].empty()) continue;
-    named_[kind] = &steps::find_algorithm(static_cast<CollectiveKind>(kind), names[kind]);
+    const std::string& name = names[kind];
+    const std::vector<std::string>& on_boards = names_on_boards(static_cast<CollectiveKind>(kind));
+    if (std::ranges::find(on_boards, name) != on_boards.end()) {
+      wants_board_[kind] = true;
+      board_names_[kind] = name.substr(std::min(name.size(), kBoard.size() + 1));
+    } else if (!name.empty()) {
+      named_[kind] = &steps::find_algorithm(static_cast<CollectiveKind>(kind), name);
+    }
   }
 }
 

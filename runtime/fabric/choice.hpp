@@ -1,7 +1,8 @@
-// Which list of steps runs a collective on the fabric path.
+// Which algorithm runs a collective on the fabric path.
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <tuple>
 
@@ -13,14 +14,24 @@ namespace tutti::fabric {
 
 class Choice {
  public:
-  // Throws std::invalid_argument for a name that is not in the catalogue.
+  // Throws std::invalid_argument for a name that is not among algorithm_names().
   explicit Choice(const host::AlgorithmNames& names);
 
   // The same on every member. A named algorithm that does not suit the call gives way to the table.
   const steps::Algorithm& algorithm(const host::Collective& collective, uint32_t members) const;
 
+  // Only by name.
+  bool wants_board(CollectiveKind kind) const { return wants_board_[static_cast<size_t>(kind)]; }
+  bool wants_boards() const { return wants_board_.any(); }
+  // As board::Team knows them.
+  const host::AlgorithmNames& board_names() const { return board_names_; }
+
  private:
-  std::array<const steps::Algorithm*, std::tuple_size_v<host::AlgorithmNames>> named_ = {};
+  static constexpr size_t kKinds = std::tuple_size_v<host::AlgorithmNames>;
+
+  std::array<const steps::Algorithm*, kKinds> named_ = {};
+  std::bitset<kKinds> wants_board_;
+  host::AlgorithmNames board_names_;
 };
 
 }  // namespace tutti::fabric

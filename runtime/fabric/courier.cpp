@@ -5,6 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <utility>
 
 namespace tutti::fabric {
@@ -27,10 +28,11 @@ Courier::Courier(std::unique_ptr<Endpoint> endpoint, size_t peers, size_t longes
       cell_bytes_(sizeof(Header) + longest_data),
       most_bulk_receives_(std::max(endpoint_->info().rx_attr->size, 2 * kCells) - kCells),
       cells_(2 * kCells),
-      reached_(peers) {
+      first_refusals_(peers) {
   const size_t stride = (cell_bytes_ + kCacheLine - 1) / kCacheLine * kCacheLine;
   memory_ = std::make_unique_for_overwrite<std::byte[]>(cells_.size() * stride);
-  region_ = endpoint_->register_buffer(memory_.get(), cells_.size() * stride, FI_SEND | FI_RECV);
+  region_ = endpoint_->register_buffer(memory_.get(), cells_.size() * stride,
+                                       FI_SEND | FI_RECV | FI_WRITE);
   for (size_t index = 0; index < cells_.size(); ++index) {
     Cell& cell = cells_[index];
     const bool is_incoming = index < kCells;
@@ -78,13 +80,7 @@ bool Courier::attempt(Errand& errand) {
     ++posted_bulk_receives_;
     errand = {Errand::Kind::kLetter, errand.peer, errand.header, nullptr};
   }
-  if (free_.empty()) return false;
-  if (!attempt_letter(errand)) {
-    check_patience(errand);
-    return false;
-  }
-  reached_[errand.peer] = true;
-  return true;
+  return !free_.empty() && patiently(errand.peer, attempt_letter(errand));
 }
 
 bool Courier::attempt_letter(const Errand& errand) {
@@ -113,13 +109,40 @@ bool Courier::attempt_letter(const Errand& errand) {
   return true;
 }
 
+Window Courier::expose(std::span<std::byte> memory, Watcher watcher) {
+  Window window;
+  std::tie(exposed_, window) = endpoint_->expose(memory);
+  watcher_ = std::move(watcher);
+  return window;
+}
+
+void Courier::write(const Write& write, std::span<const std::byte> bytes) {
+  if (unwritten_.empty() && attempt_write(write, bytes)) return;
+  unwritten_.emplace_back(write, std::vector(bytes.begin(), bytes.end()));
+}
+
+bool Courier::attempt_write(const Write& write, std::span<const std::byte> bytes) {
+  if (bytes.size() <= endpoint_->info().tx_attr->inject_size) {
+    return patiently(write.peer, endpoint_->inject(write, bytes));
+  }
+  if (free_.empty()) return false;
+  Cell& cell = *free_.back();
+  std::ranges::copy(bytes, cell.room);
+  const bool is_accepted = endpoint_->write(write, {cell.room, bytes.size()}, region_.get(), cell);
+  if (is_accepted) free_.pop_back();
+  return patiently(write.peer, is_accepted);
+}
+
 // A provider that cannot connect only says that it is busy.
-void Courier::check_patience(Errand& errand) const {
-  if (reached_[errand.peer]) return;
+bool Courier::patiently(uint32_t peer, bool is_accepted) {
+  constexpr Clock::time_point kReached = Clock::time_point::max();
+  Clock::time_point& first_refusal = first_refusals_[peer];
+  if (is_accepted) first_refusal = kReached;
+  if (first_refusal == kReached) return is_accepted;
   const Clock::time_point now = Clock::now();
-  if (errand.first_refused == Clock::time_point()) errand.first_refused = now;
-  if (now - errand.first_refused < patience_) return;
-  throw std::runtime_error("libfabric cannot reach rank " + std::to_string(errand.peer) + " from " +
+  if (first_refusal == Clock::time_point()) first_refusal = now;
+  if (now - first_refusal < patience_) return false;
+  throw std::runtime_error("libfabric cannot reach rank " + std::to_string(peer) + " from " +
                            endpoint_->info().domain_attr->name);
 }
 
@@ -134,9 +157,18 @@ void Courier::post_cells() {
 bool Courier::poll() {
   const std::span completions = endpoint_->poll();
   for (const fi_cq_tagged_entry& completion : completions) {
-    complete(static_cast<Operation&>(*static_cast<Context*>(completion.op_context)));
+    if ((completion.flags & FI_REMOTE_WRITE) != 0) {
+      watcher_(static_cast<uint32_t>(completion.data));
+    } else {
+      complete(static_cast<Operation&>(*static_cast<Context*>(completion.op_context)));
+    }
   }
   post_cells();
+  const bool has_started = retry_errands();
+  return retry_writes() || has_started || !completions.empty();
+}
+
+bool Courier::retry_errands() {
   size_t kept = 0;
   for (Errand& errand : backlog_) {
     // A peer that has just refused one would refuse the next.
@@ -147,7 +179,15 @@ bool Courier::poll() {
   }
   const bool has_started = kept != backlog_.size();
   backlog_.resize(kept);
-  return has_started || !completions.empty();
+  return has_started;
+}
+
+bool Courier::retry_writes() {
+  const size_t before = unwritten_.size();
+  while (!unwritten_.empty() && attempt_write(unwritten_[0].first, unwritten_[0].second)) {
+    unwritten_.pop_front();
+  }
+  return unwritten_.size() != before;
 }
 
 void Courier::complete(Operation& operation) {
@@ -169,7 +209,7 @@ void Courier::complete(Operation& operation) {
   Header header;
   std::memcpy(&header, cell.room, sizeof header);
   const size_t bytes = header.kind == Header::Kind::kData ? header.bytes : 0;
-  if (header.sender >= reached_.size() || bytes > cell_bytes_ - sizeof header) {
+  if (header.sender >= first_refusals_.size() || bytes > cell_bytes_ - sizeof header) {
     throw std::runtime_error("a message came over libfabric that is not from this job");
   }
   reader_(header, {cell.room + sizeof header, bytes});

@@ -7,9 +7,11 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/fabric/endpoint.hpp"
@@ -37,6 +39,13 @@ class Courier {
   // Whether one more receive may stay posted until its sender turns up.
   bool can_receive_ahead() const { return bulk_receives_ < most_bulk_receives_ / 2; }
 
+  // Hears of each write that has landed.
+  using Watcher = std::function<void(uint32_t notice)>;
+  // Once. The memory must outlast the courier.
+  Window expose(std::span<std::byte> memory, Watcher watcher);
+  // Of no more bytes than a letter has. Writes land in order, and the bytes are free again at once.
+  void write(const Write& write, std::span<const std::byte> bytes);
+
   // True if something ended or arrived.
   bool poll();
   // For good: the provider lets go of all memory.
@@ -58,13 +67,15 @@ class Courier {
     uint32_t peer;
     Header header;
     Transfer* transfer;
-    Clock::time_point first_refused = {};
   };
 
   void start(Errand errand);
   bool attempt(Errand& errand);
   bool attempt_letter(const Errand& errand);
-  void check_patience(Errand& errand) const;
+  bool attempt_write(const Write& write, std::span<const std::byte> bytes);
+  bool retry_errands();
+  bool retry_writes();
+  bool patiently(uint32_t peer, bool is_accepted);
   void post_cells();
   void complete(Operation& operation);
 
@@ -79,7 +90,11 @@ class Courier {
   std::vector<Cell*> unposted_;
   std::vector<Cell*> free_;
   std::vector<Errand> backlog_;
-  std::vector<bool> reached_;
+  std::deque<std::pair<Write, std::vector<std::byte>>> unwritten_;
+  Registration exposed_;
+  Watcher watcher_;
+  // By peer: when the provider first refused something for it, until it accepts something.
+  std::vector<Clock::time_point> first_refusals_;
   size_t bulk_receives_ = 0;
   size_t posted_bulk_receives_ = 0;
   uint32_t last_tag_ = 0;

@@ -2,6 +2,7 @@
 
 #include <rdma/fi_cm.h>
 #include <rdma/fi_errno.h>
+#include <rdma/fi_rma.h>
 #include <rdma/fi_tagged.h>
 
 #include <algorithm>
@@ -108,6 +109,14 @@ Registration Endpoint::register_buffer(const void* start, size_t bytes, uint64_t
   return registers_ ? register_memory(start, bytes, access) : nullptr;
 }
 
+std::pair<Registration, Window> Endpoint::expose(std::span<std::byte> memory) {
+  Registration region = register_memory(memory.data(), memory.size(), FI_REMOTE_WRITE);
+  const bool by_address = (info_->domain_attr->mr_mode & FI_MR_VIRT_ADDR) != 0;
+  const Window window = {by_address ? reinterpret_cast<uintptr_t>(memory.data()) : 0,
+                         fi_mr_key(region.get())};
+  return {std::move(region), window};
+}
+
 Registration Endpoint::register_memory(const void* start, size_t bytes, uint64_t access) {
   Registration region = opened<fid_mr>("fi_mr_reg", [&](fid_mr** made) {
     return fi_mr_reg(domain_.get(), start, bytes, access, 0, next_key_++, 0, made, nullptr);
@@ -141,6 +150,20 @@ bool Endpoint::send(uint32_t peer, uint64_t tag, std::span<const iovec> parts, C
 bool Endpoint::inject(uint32_t peer, uint64_t tag, std::span<const std::byte> bytes) {
   return accepted(fi_tinject(endpoint_.get(), bytes.data(), bytes.size(), peers_[peer], tag),
                   "fi_tinject");
+}
+
+bool Endpoint::write(const Write& write, std::span<const std::byte> bytes, fid_mr* region,
+                     Context& context) {
+  return accepted(
+      fi_writedata(endpoint_.get(), bytes.data(), bytes.size(), descriptor(region), write.notice,
+                   peers_[write.peer], write.to.address, write.to.key, &context),
+      "fi_writedata");
+}
+
+bool Endpoint::inject(const Write& write, std::span<const std::byte> bytes) {
+  return accepted(fi_inject_writedata(endpoint_.get(), bytes.data(), bytes.size(), write.notice,
+                                      peers_[write.peer], write.to.address, write.to.key),
+                  "fi_inject_writedata");
 }
 
 std::span<const fi_cq_tagged_entry> Endpoint::poll() {

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/fabric/library.hpp"
@@ -20,6 +21,18 @@ struct Context : fi_context2 {};
 
 // Null where none is needed.
 using Registration = Owned<fid_mr>;
+
+// A place in a process's memory, as its peers name it.
+struct Window {
+  uint64_t address = 0;
+  uint64_t key = 0;
+};
+
+struct Write {
+  uint32_t peer = 0;
+  Window to;
+  uint32_t notice = 0;  // Is in the peer's completion.
+};
 
 class Endpoint {
  public:
@@ -33,8 +46,10 @@ class Endpoint {
   // Whether the buffers of sends and receives have to be registered.
   bool registers() const { return registers_; }
   Registration register_buffer(const void* start, size_t bytes, uint64_t access);
+  // Lets peers write there, for as long as the registration lasts.
+  std::pair<Registration, Window> expose(std::span<std::byte> memory);
 
-  // These four return false if the provider is busy: poll, and try again.
+  // These return false if the provider is busy: poll, and try again.
   bool receive(uint64_t tag, std::span<std::byte> room, fid_mr* region, Context& context);
   bool send(uint32_t peer, uint64_t tag, std::span<const std::byte> bytes, fid_mr* region,
             Context& context);
@@ -42,6 +57,9 @@ class Endpoint {
   bool send(uint32_t peer, uint64_t tag, std::span<const iovec> parts, Context& context);
   // The bytes are free again at once, and there is no completion.
   bool inject(uint32_t peer, uint64_t tag, std::span<const std::byte> bytes);
+  bool write(const Write& write, std::span<const std::byte> bytes, fid_mr* region,
+             Context& context);
+  bool inject(const Write& write, std::span<const std::byte> bytes);
 
   // Advances all operations, and returns some that have ended. Valid until the next call.
   std::span<const fi_cq_tagged_entry> poll();

@@ -69,6 +69,17 @@ void Messenger::start(Transfer& transfer) {
   guarded([&] { transfer.role == Role::kSend ? start_send(transfer) : start_receive(transfer); });
 }
 
+Window Messenger::expose(std::span<std::byte> memory, Courier::Watcher watcher) {
+  const std::lock_guard lock(mutex_);
+  return courier_.expose(memory, std::move(watcher));
+}
+
+void Messenger::write(const Write& write, std::span<const std::byte> bytes) {
+  const std::lock_guard lock(mutex_);
+  was_used_ = true;
+  guarded([&] { courier_.write(write, bytes); });
+}
+
 bool Messenger::poll() {
   const std::lock_guard lock(mutex_);
   was_polled_ = true;

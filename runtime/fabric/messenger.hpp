@@ -27,6 +27,9 @@ class Messenger {
 
   // A send or a receive, by its role.
   void start(Transfer& transfer);
+  // As the courier's.
+  Window expose(std::span<std::byte> memory, Courier::Watcher watcher);
+  void write(const Write& write, std::span<const std::byte> bytes);
   // True if something ended or arrived.
   bool poll();
   // For the caretaker: polls unless somebody has since the last time. True if it was in use.

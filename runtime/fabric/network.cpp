@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <bit>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -9,6 +10,7 @@
 #include <utility>
 
 #include "runtime/fabric/addresses.hpp"
+#include "runtime/fabric/board_team.hpp"
 #include "runtime/fabric/caretaker.hpp"
 #include "runtime/fabric/providers.hpp"
 #include "runtime/fabric/step_team.hpp"
@@ -39,9 +41,7 @@ class OpenNetwork : public Network {
   void connect(const std::vector<std::string>& addresses, uint32_t rank) override;
   void connect(const std::vector<std::string>& addresses, uint32_t rank,
                const Agreement& all_agree) override;
-  std::unique_ptr<host::Team> team(const host::Roster& roster) override {
-    return std::make_unique<StepTeam>(roster, messenger_.value(), workspaces_, choice_);
-  }
+  std::unique_ptr<host::Team> team(const host::Roster& roster) override;
   void close() override {
     caretaker_ = {};
     if (messenger_) messenger_->close();
@@ -60,6 +60,8 @@ class OpenNetwork : public Network {
   std::vector<Address> addresses_;
   std::vector<std::unique_ptr<Endpoint>> endpoints_;  // By interface, until each is tried.
   Workspaces workspaces_;
+  std::optional<BoardPool> pool_;
+  Window window_;  // The pool's.
   std::optional<Messenger> messenger_;
   std::jthread caretaker_;
 };
@@ -96,6 +98,11 @@ void OpenNetwork::attend(const Meeting& meeting) {
   endpoint->add_peers(names);
   messenger_.emplace(std::move(endpoint), rank_, names.size(),
                      kPatienceAfterMeeting * options_.patience);
+  if (choice_.wants_boards()) {
+    window_ = messenger_->expose(pool_.emplace().memory(), [this](uint32_t notice) {
+      pool_->land(std::bit_cast<BoardPool::Notice>(notice));
+    });
+  }
   caretaker_ = start_caretaker(*messenger_);
 }
 
@@ -112,6 +119,14 @@ void OpenNetwork::pass_barrier() {
     if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("no answer in time");
     std::this_thread::sleep_for(50us);
   }
+}
+
+std::unique_ptr<host::Team> OpenNetwork::team(const host::Roster& roster) {
+  auto steps = std::make_unique<StepTeam>(roster, messenger_.value(), workspaces_, choice_);
+  const size_t members = roster.job_ranks.size();
+  if (!pool_ || members == 1 || members > BoardPool::kMostMembers) return steps;
+  return std::make_unique<BoardTeam>(roster, std::move(steps), *messenger_, *pool_, window_,
+                                     choice_);
 }
 
 void OpenNetwork::leave() {
@@ -153,8 +168,9 @@ void OpenNetwork::connect(const std::vector<std::string>& addresses, uint32_t ra
 }  // namespace
 
 std::unique_ptr<Network> Network::open(const Options& options) {
+  const bool with_writes = Choice(options.algorithms).wants_boards();
   std::string failure;
-  for (Provider& provider : usable_providers(options.provider, options.one_host)) {
+  for (Provider& provider : usable_providers(options.provider, options.one_host, with_writes)) {
     try {
       return std::make_unique<OpenNetwork>(options, std::move(provider));
     } catch (const std::runtime_error& error) {
@@ -162,14 +178,6 @@ std::unique_ptr<Network> Network::open(const Options& options) {
     }
   }
   throw std::runtime_error(failure);
-}
-
-std::vector<std::string_view> algorithm_names(CollectiveKind kind) {
-  std::vector<std::string_view> names;
-  for (const steps::Algorithm* algorithm : steps::algorithms_for({.kind = kind})) {
-    names.push_back(algorithm->name);
-  }
-  return names;
 }
 
 }  // namespace tutti::fabric

@@ -58,6 +58,7 @@ class Network {
   virtual void close() = 0;
 };
 
+// Those of the lists of steps; then "board", and "board-NAME" for each algorithm on boards.
 std::vector<std::string_view> algorithm_names(CollectiveKind kind);
 
 }  // namespace tutti::fabric

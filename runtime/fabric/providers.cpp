@@ -27,7 +27,7 @@ auto standing(const Provider& provider) {
   return found == kSoftware.end() ? 1 : found - kSoftware.begin();
 }
 
-Info query(const std::string& wanted) {
+Info query(const std::string& wanted, bool with_writes) {
   const Info hints(library().copy_info(nullptr));
   if (!hints) throw std::bad_alloc();
   hints->caps = FI_TAGGED;
@@ -37,6 +37,11 @@ Info query(const std::string& wanted) {
   hints->domain_attr->resource_mgmt = FI_RM_ENABLED;
   hints->domain_attr->mr_mode =
       FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT;
+  if (with_writes) {
+    hints->caps |= FI_RMA | FI_WRITE | FI_REMOTE_WRITE;
+    hints->tx_attr->msg_order = hints->rx_attr->msg_order = FI_ORDER_RMA_WAW;
+    hints->domain_attr->cq_data_size = sizeof(uint32_t);
+  }
   if (!wanted.empty()) hints->fabric_attr->prov_name = strdup(wanted.c_str());
   fi_info* found = nullptr;
   const int result = library().get_info(kVersion, nullptr, nullptr, 0, hints.get(), &found);
@@ -99,15 +104,16 @@ std::string ip_address(const fi_info& interface) {
   return text.data();
 }
 
-std::vector<Provider> usable_providers(const std::string& wanted, bool one_host) {
-  const Info found = query(wanted);
+std::vector<Provider> usable_providers(const std::string& wanted, bool one_host, bool with_writes) {
+  const Info found = query(wanted, with_writes);
   std::vector<Provider> providers;
   for (const fi_info* interface = found.get(); interface != nullptr; interface = interface->next) {
     if (is_usable(*interface, one_host)) add(providers, *interface);
   }
   if (providers.empty()) {
     const std::string named = wanted.empty() ? "" : " '" + wanted + "'";
-    const char* const lack = !found     ? " with reliable tagged messages"
+    const std::string needs = with_writes ? " and ordered remote writes" : "";
+    const std::string lack = !found     ? " with reliable tagged messages" + needs
                              : one_host ? " that can run here"
                                         : " that reaches other hosts";
     throw std::runtime_error("libfabric has no provider" + named + lack);

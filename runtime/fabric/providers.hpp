@@ -14,8 +14,9 @@ struct Provider {
 };
 
 // The best first, and never none. `wanted` is a name such as "verbs" or "tcp;ofi_rxm", or empty.
-// Ranks of one host get loopback if it is there; others never do.
-std::vector<Provider> usable_providers(const std::string& wanted, bool one_host);
+// Ranks of one host get loopback if it is there; others never do. `with_writes` asks for
+// remote writes that land in order and carry a notice.
+std::vector<Provider> usable_providers(const std::string& wanted, bool one_host, bool with_writes);
 
 // The interface's IP address, or nothing if it has none.
 std::string ip_address(const fi_info& interface);

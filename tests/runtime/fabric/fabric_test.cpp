@@ -186,6 +186,58 @@ TEST_CASE("Algorithms for equal blocks take long ones in slices") {
   CHECK_NOTHROW(test::check_teams(job.first(4), trial));
 }
 
+Options on_boards(const std::string& provider) {
+  Options options = {.provider = provider};
+  options.algorithms.fill("board");
+  return options;
+}
+
+TEST_CASE("Boards run over every provider's remote writes") {
+  const std::string provider = any_provider();
+  CAPTURE(provider);
+  Options options = on_boards(provider);
+  options.always_registers = provider == "net";
+  Job job(3, options);
+  const size_t calls = provider == "sockets" ? 20 : 300;
+  CHECK_NOTHROW(
+      test::check_teams(job.first(3), {.calls = calls, .sizes = {0, 8, 100, 1024, 1025}}));
+}
+
+TEST_CASE("Teams do without boards while there are none, and get those of teams that are gone") {
+  Job job(3, on_boards("shm"));
+  // On boards a root soon waits for its reader, and with letters only after thousands.
+  const auto has_boards = [](const Teams& teams) {
+    test::check_teams(teams, {.calls = 2, .sizes = {8}, .v_forms = false});
+    const Broadcast root(8, 1);
+    const Broadcast reader(8, 0);
+    size_t sent = 0;
+    size_t received = 0;
+    host::Task sender = repeat(*teams[0], root.collective, 20, sent);
+    for (int step = 0; step < 100; ++step) {
+      if (sender.step() == host::Step::kDone) return false;
+    }
+    REQUIRE(finish(all_of(std::move(sender), repeat(*teams[1], reader.collective, 20, received))));
+    return true;
+  };
+  std::vector<Teams> holders;
+  while (holders.size() < 32) CHECK(has_boards(holders.emplace_back(job.teams({0, 1}))));
+  CHECK(!has_boards(job.teams({1, 2})));
+  holders.clear();
+  // Two barriers, so that each has read the other's farewells.
+  test::check_teams(job.teams({0, 1}), {.calls = 2, .kinds = {kBarrier}});
+  for (int team = 0; team < 100; ++team) CHECK(has_boards(job.teams({1, 2})));
+}
+
+TEST_CASE("Boards outlast the positions that a notice can tell apart") {
+  Job job(2, on_boards("shm"));
+  const Teams teams = job.first(2);
+  const host::Collective barrier;
+  constexpr size_t kCalls = (1 << 19) + 100;
+  std::array<size_t, 2> done = {};
+  CHECK(finish(all_of(repeat(*teams[0], barrier, kCalls, done[0]),
+                      repeat(*teams[1], barrier, kCalls, done[1]))));
+}
+
 TEST_CASE("Groups run at once on different threads") {
   Job job(3, {.provider = GENERATE(plain_tcp(), "shm")});
   const std::array groups = {job.teams({0, 1, 2}), job.teams({0, 1, 2}), job.teams({2, 0})};
