@@ -113,6 +113,8 @@ struct Call {
   size_t element_bytes = 1;
   // Nonblocking or persistent.
   bool nonblocking = false;
+  // False for a call that Tutti makes for itself, which the report leaves out.
+  bool counted = true;
   // Set where the programming interface already knows that the host MPI must run it.
   std::optional<Reason> left_to_host = std::nullopt;
 };

@@ -17,6 +17,7 @@ namespace tutti::core {
 class Statistics {
  public:
   void count_call(const Call& call, const Choice& choice) {
+    if (!call.counted) return;
     add(at(call.routine, choice.path), 1);
     if (choice.reason) add(at(call.routine, *choice.reason), 1);
     if (call.nonblocking) add(nonblocking_at(call.routine), 1);

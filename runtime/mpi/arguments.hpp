@@ -20,8 +20,7 @@ class IntegerList {
   IntegerList(std::nullptr_t) {}
   template <std::signed_integral Integer>
     requires(sizeof(Integer) == sizeof(int) || sizeof(Integer) == sizeof(int64_t))
-  IntegerList(const Integer* start)
-      : start_(start), is_wide_(sizeof(Integer) != sizeof(int)) {}
+  IntegerList(const Integer* start) : start_(start), is_wide_(sizeof(Integer) != sizeof(int)) {}
 
   bool is_null() const { return start_ == nullptr; }
   MPI_Count operator[](int index) const {

@@ -1,5 +1,5 @@
 // Keeps the runtime's group for each communicator, in an attribute, so that it goes when the
-// communicator does and is not copied to duplicates.
+// communicator does and is not copied to duplicates. Thread-safe.
 #pragma once
 
 #include <mpi.h>
@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "runtime/core/group.hpp"
+#include "runtime/mpi/handle_cache.hpp"
 
 namespace tutti::mpi {
 
@@ -30,6 +31,9 @@ class Communicators {
    private:
     friend class Communicators;
 
+    // Null unless this thread is freeing it.
+    static Farewell* of(MPI_Comm handle);
+
     MPI_Comm handle_;
     std::shared_ptr<Communicator> communicator_;
     Farewell* outer_;
@@ -38,13 +42,24 @@ class Communicators {
   Communicators();
 
   // The handle is not null. Does not communicate.
-  Communicator& find(MPI_Comm handle);
-  // Collective, for an intracommunicator of this job. Communicates only if its lineage is unknown.
-  host::Roster roster_of(MPI_Comm handle);
+  Communicator& find(MPI_Comm handle) {
+    if (handle == MPI_COMM_WORLD) return world_;
+    Communicator* known = cache_.find(handle);
+    return known != nullptr ? *known : look_up(handle);
+  }
 
  private:
-  std::shared_ptr<Communicator>* attribute_of(MPI_Comm handle) const;
+  struct Index;
+  struct Attribute;
 
+  static int delete_attribute(MPI_Comm handle, int key, void* attribute, void* state);
+
+  Communicator& look_up(MPI_Comm handle);
+  Attribute* attribute_of(MPI_Comm handle) const;
+
+  // Shared with the attributes, which the host MPI may delete after this has gone.
+  std::shared_ptr<Index> index_;
+  HandleCache<MPI_Comm, Communicator>& cache_;
   int key_ = MPI_KEYVAL_INVALID;
   // These two are in use for as long as any callback of MPI_Finalize runs.
   Communicator world_;

@@ -1,162 +1,246 @@
-// A call counts as erroneous only if the host MPI is sure to refuse it. Were one member to hand a
-// call over that the host then ran, it would wait for the others for ever. So these checks follow
-// Open MPI's, which differ from routine to routine, and not the standard.
 #include "runtime/mpi/describer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <span>
-#include <stdexcept>
+#include <cstdlib>
 
-#include "runtime/mpi/datatypes.hpp"
-#include "runtime/mpi/host_mpi.hpp"
+#include "runtime/host/collective.hpp"
+#include "runtime/mpi/types/user_operation.hpp"
 
 namespace tutti::mpi {
 namespace {
 
-using core::Routine;
+using enum CollectiveKind;
 
-size_t block_bytes(const BufferArgument& buffer, int member) {
-  return static_cast<size_t>(buffer.count_for(member)) * type_bytes(buffer.datatype_for(member));
-}
-
-bool own_blocks_differ(const Arguments& arguments, int rank) {
-  return !arguments.send.in_place() && !arguments.receive.in_place() &&
-         block_bytes(arguments.send, rank) != block_bytes(arguments.receive, rank);
-}
-
-bool has_negative_count(const BufferArgument& buffer, int members) {
-  for (int block = 0; block < buffer.block_count(members); ++block) {
-    if (buffer.count_for(block) < 0) return true;
+bool mpich_checks_aliases() {
+  for (const char* name : {"MPIR_CVAR_COLL_ALIAS_CHECK", "MPICH_COLL_ALIAS_CHECK"}) {
+    if (const char* value = std::getenv(name)) return std::strtol(value, nullptr, 0) != 0;
   }
-  return false;
+  return true;
 }
 
-int64_t vector_length(const BufferArgument& buffer, int members) {
-  int64_t length = 0;
-  for (int block = 0; block < buffer.block_count(members); ++block)
-    length += buffer.count_for(block);
-  return length;
+bool is_valid(MPI_Count count, const Datatype& type) {
+  std::ptrdiff_t bytes = 0;
+  return count >= 0 && !__builtin_mul_overflow(count, type.bytes, &bytes);
 }
 
-bool is_refused_reduction(const Arguments& arguments, const Communicator& communicator) {
-  const BufferArgument& send = arguments.send;
-  const BufferArgument& receive = arguments.receive;
-  if (is_null(arguments.operation, MPI_OP_NULL) || is_null(send.datatype, MPI_DATATYPE_NULL) ||
-      (send.is_listed() && send.counts.is_null()) || has_negative_count(send, communicator.size)) {
-    return true;
+// With MPI_BOTTOM, the type or the displacement gives the address.
+bool is_null_buffer(const void* start, const Datatype& type) {
+  return start == nullptr && type.true_bounds.lower == 0 && type.bytes != 0;
+}
+
+// Negative if a count is, or if they are too many.
+MPI_Count total_count(const BufferArgument& buffer, int members) {
+  if (buffer.form == BufferArgument::Form::kSingle) return buffer.count;
+  MPI_Count total = 0;
+  if (!buffer.is_listed())
+    return __builtin_mul_overflow(buffer.count, members, &total) ? -1 : total;
+  for (int block = 0; block < members; ++block) {
+    const MPI_Count count = buffer.counts[block];
+    if (count < 0 || __builtin_add_overflow(total, count, &total)) return -1;
   }
-  const bool aliased = send.start == receive.start;
-  switch (arguments.routine) {
-    case Routine::kReduce:
-      if (communicator.rank != arguments.root) return send.in_place();
-      return receive.in_place() || (aliased && send.count > 0);
-    // Open MPI lets one element be its own destination.
-    case Routine::kAllreduce: return receive.in_place() || (aliased && send.count > 1);
-    case Routine::kExscan: return false;
-    default: return receive.in_place();
-  }
+  return total;
 }
 
-[[noreturn]] void reject(Routine routine, std::string_view fault) {
-  throw std::invalid_argument(
-      fmt::format("erroneous {}: {}", core::kRoutineNames[static_cast<size_t>(routine)], fault));
+void describe_predefined(size_t operation, MPI_Count count, Description& description) {
+  const Datatype& type = *description.send_type;
+  core::Call& call = description.call;
+  if (operation >= type.reductions.size()) {
+    call.folding = core::Folding::kDatatypeInHostMpi;
+    return;
+  }
+  const Reduction& reduction = type.reductions[operation];
+  description.folder = &reduction.folder;
+  call.folding = reduction.folding;
+  call.element_bytes = reduction.folder.element_bytes;
+  // A pair is folded with its padding.
+  call.bytes = static_cast<size_t>(count * type.bounds.extent);
+}
+
+void describe_users(MPI_Op operation, MPI_Count count, Description& description) {
+  const Datatype& type = *description.send_type;
+  core::Call& call = description.call;
+  int commutes = 0;
+  if (const int status = PMPI_Op_commutative(operation, &commutes); status != MPI_SUCCESS) {
+    throw RaisedByHost(status);
+  }
+  call.commutes = commutes != 0;
+  call.element_bytes = std::max<size_t>(1, type.bytes);
+  call.bytes = static_cast<size_t>(count) * type.bytes;
+  call.folding = core::Folding::kOperationInSoftware;
+  if (type.bytes > UserOperation::kMostElementBytes)
+    call.folding = core::Folding::kDatatypeInHostMpi;
+  // Another thread might have to run the function.
+  if (call.nonblocking) call.folding = core::Folding::kOperationInHostMpi;
 }
 
 }  // namespace
 
-core::Call Describer::describe(const Arguments& arguments, const Communicator& communicator) const {
-  const Routine routine = arguments.routine;
-  if (is_refused(arguments, communicator))
-    return {.routine = routine, .left_to_host = core::Reason::kErroneous};
-  core::Call call{.routine = routine};
-  const CollectiveKind kind = core::kind_of(routine).value();
-  const BufferArgument& send = arguments.send;
-  const BufferArgument& receive = arguments.receive;
-  const int rank = communicator.rank;
+Describer::Describer() : tolerates_aliases_(kHostIsOpenMpi || !mpich_checks_aliases()) {}
 
-  if (kind == CollectiveKind::kBroadcast) call.bytes = block_bytes(receive, rank);
-  if (is_reduction(kind)) {
-    if (kind == CollectiveKind::kExscan && receive.in_place() && (rank != 0 || send.in_place())) {
-      reject(routine, "the receive buffer is MPI_IN_PLACE");
-    }
-    const Reduction reduction = reductions_.find(arguments.operation, send.datatype);
-    if (!reduction.type) call.folding = core::Folding::kDatatypeInHostMpi;
-    if (!reduction.operation) call.folding = core::Folding::kOperationInHostMpi;
-    // The card folds a pair type with its padding.
-    if (reduction.type) {
-      call.bytes =
-          static_cast<size_t>(type_extent(send.datatype) * vector_length(send, communicator.size));
-    }
+void Describer::describe(const Arguments& arguments, Description& description) {
+  description.datatypes = &datatypes_;
+  const CollectiveKind kind = description.kind;
+  if (arguments.root < 0 || arguments.root >= description.size) {
+    description.fault = &faults::kRoot;
+  } else if (is_reduction(kind)) {
+    description.fault = describe_reduction(arguments, description);
+  } else if (kind == kBroadcast) {
+    description.fault = describe_broadcast(arguments, description);
+  } else if (kind != kBarrier) {
+    description.fault = describe_exchange(arguments, description);
   }
-  if (is_exchange(kind)) {
-    const bool sends = host::gives(kind, rank == arguments.root) && !send.in_place();
-    const bool receives = host::gets(kind, rank == arguments.root) && !receive.in_place();
-    if ((sends && is_malformed(send, communicator.size, Scrutiny::kLax)) ||
-        (receives && is_malformed(receive, communicator.size, Scrutiny::kLax))) {
-      reject(routine, "a count or a datatype is invalid");
-    }
-    if (sends && receives && own_blocks_differ(arguments, rank)) {
-      reject(routine, fmt::format("this rank sends itself {} bytes but expects {}",
-                                  block_bytes(send, rank), block_bytes(receive, rank)));
-    }
-    if (!core::is_irregular(routine)) call.bytes = block_bytes(sends ? send : receive, rank);
-  }
-  return call;
+  if (description.fault != nullptr) description.call.left_to_host = core::Reason::kErroneous;
+  description.is_complete = true;
 }
 
-bool Describer::is_malformed(const BufferArgument& buffer, int members, Scrutiny scrutiny) const {
-  if (buffer.in_place() || buffer.lacks_a_list()) return true;
-  for (int member = 0; member < (buffer.is_listed() ? members : 1); ++member) {
-    if (buffer.count_for(member) < 0) return true;
-    MPI_Datatype datatype = buffer.datatype_for(member);
-    if (member > 0 && datatype == buffer.datatype_for(member - 1)) continue;
-    if (is_null(datatype, MPI_DATATYPE_NULL)) return true;
-    if (scrutiny == Scrutiny::kStrict && combiner_of(datatype) != MPI_COMBINER_NAMED &&
-        !packer_.is_committed(datatype)) {
-      return true;
-    }
-  }
-  return false;
+inline const Fault* Describer::check_type(MPI_Datatype handle, Commit commit,
+                                          const Datatype*& type) {
+  type = datatypes_.find(handle);
+  const bool is_usable =
+      type != nullptr && (commit == Commit::kOptional || datatypes_.is_committed(*type, handle));
+  return is_usable ? nullptr : &faults::kDatatype;
 }
 
-bool Describer::is_refused(const Arguments& arguments, const Communicator& communicator) const {
-  using enum CollectiveKind;
-  using enum Scrutiny;
-  if (arguments.root < 0 || arguments.root >= communicator.size) return true;
-  const bool is_root = communicator.rank == arguments.root;
+inline const Fault* Describer::check_buffer(const BufferArgument& buffer, int members,
+                                            Commit commit, const Datatype*& type) {
+  if (buffer.in_place()) return &faults::kInPlace;
+  if (buffer.is_listed()) return check_blocks(buffer, members, commit, type);
+  if (const Fault* fault = check_type(buffer.datatype, commit, type)) return fault;
+  if (!is_valid(buffer.count, *type)) return &faults::kCount;
+  return buffer.count != 0 && is_null_buffer(buffer.start, *type) ? &faults::kNullBuffer : nullptr;
+}
+
+const Fault* Describer::check_blocks(const BufferArgument& buffer, int members, Commit commit,
+                                     const Datatype*& type) {
+  if (buffer.lacks_a_list()) return &faults::kNullList;
+  const bool has_one_type = buffer.form == BufferArgument::Form::kV;
+  if (const Fault* fault = has_one_type ? check_type(buffer.datatype, commit, type) : nullptr) {
+    return fault;
+  }
+  for (int block = 0; block < members; ++block) {
+    const MPI_Count count = buffer.counts[block];
+    // MPICH does not look at the type of an empty block.
+    if (count == 0 && !kHostIsOpenMpi) continue;
+    const Datatype* own = type;
+    if (const Fault* fault =
+            has_one_type ? nullptr : check_type(buffer.datatypes[block], commit, own)) {
+      return fault;
+    }
+    if (!is_valid(count, *own)) return &faults::kCount;
+    if (count != 0 && is_null_buffer(buffer.start, *own) && buffer.displacements[block] == 0) {
+      return &faults::kNullBuffer;
+    }
+  }
+  return nullptr;
+}
+
+inline size_t Describer::block_bytes(const BufferArgument& buffer, const Datatype* type,
+                                     int block) {
+  const auto count = static_cast<size_t>(buffer.count_for(block));
+  return count == 0 ? 0 : count * type_of(buffer, type, block, datatypes_).bytes;
+}
+
+const Fault* Describer::describe_broadcast(const Arguments& arguments, Description& description) {
+  const Fault* fault =
+      check_buffer(arguments.receive, 1, Commit::kRequired, description.receive_type);
+  if (fault != nullptr) return fault;
+  description.receives = true;
+  description.call.bytes = block_bytes(arguments.receive, description.receive_type, 0);
+  return nullptr;
+}
+
+const Fault* Describer::describe_exchange(const Arguments& arguments, Description& it) {
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
-  const auto bad = [&](const BufferArgument& buffer, Scrutiny scrutiny) {
-    return is_malformed(buffer, communicator.size, scrutiny);
-  };
-  const auto bad_unless_in_place = [&](const BufferArgument& buffer, Scrutiny scrutiny) {
-    return !buffer.in_place() && bad(buffer, scrutiny);
-  };
+  const bool gives = host::gives(it.kind, it.rank == arguments.root);
+  const bool gets = host::gets(it.kind, it.rank == arguments.root);
+  it.in_place = gives && gets && (it.kind == kScatter ? receive : send).in_place();
+  it.sends = gives && !(it.in_place && it.kind != kScatter);
+  it.receives = gets && !(it.in_place && it.kind == kScatter);
 
-  switch (core::kind_of(arguments.routine).value()) {
-    case kBarrier: return false;
-    case kBroadcast: return bad(receive, kStrict);
-    case kAlltoall:
-      return bad_unless_in_place(send, kStrict) || bad(receive, kStrict) ||
-             own_blocks_differ(arguments, communicator.rank);
-    case kAllgather:
-      if (bad_unless_in_place(send, kStrict)) return true;
-      if (!receive.is_listed()) return bad(receive, kLax);
-      // MPI_Allgatherv does not look at its counts.
-      return receive.in_place() || receive.displacements.is_null() ||
-             is_null(receive.datatype, MPI_DATATYPE_NULL);
-    case kGather:
-      if (!is_root) return bad(send, kStrict);
-      return bad_unless_in_place(send, kStrict) || bad(receive, kLax);
-    case kScatter:
-      if (!is_root) return bad(receive, kLax);
-      // MPI_Scatter looks at what the root sends only if the call is in place.
-      return send.in_place() || bad_unless_in_place(receive, kLax) ||
-             ((send.is_listed() || receive.in_place()) && bad(send, kStrict));
-    default: return is_refused_reduction(arguments, communicator);
+  const bool is_lax_scatter = it.kind == kScatter && !send.is_listed() && !it.in_place;
+  const Fault* fault = nullptr;
+  if (it.sends) fault = check_buffer(send, it.size, Commit{!is_lax_scatter}, it.send_type);
+  if (it.receives && fault == nullptr) {
+    fault = check_buffer(receive, it.size, Commit{it.kind == kAlltoall}, it.receive_type);
   }
+  if (fault != nullptr) return fault;
+  if (!core::is_irregular(arguments.routine)) {
+    it.call.bytes =
+        it.sends ? block_bytes(send, it.send_type, 0) : block_bytes(receive, it.receive_type, 0);
+  }
+  return it.sends && it.receives ? compare_own_blocks(arguments, it) : nullptr;
+}
+
+inline const Fault* Describer::compare_own_blocks(const Arguments& arguments, Description& it) {
+  const BufferArgument& send = arguments.send;
+  const BufferArgument& receive = arguments.receive;
+  const size_t bytes = block_bytes(send, it.send_type, it.rank);
+  if (bytes != block_bytes(receive, it.receive_type, it.rank)) return &faults::kOwnBlock;
+  // The two buffers of a v form may interleave.
+  if (bytes == 0 || it.send_type != it.receive_type || (it.kind == kAlltoall && send.is_listed())) {
+    return nullptr;
+  }
+  const auto own_block = [&](const BufferArgument& buffer, bool has_blocks) {
+    return host::displaced(buffer.start,
+                           has_blocks ? displacement_of(buffer, *it.send_type, it.rank) : 0);
+  };
+  if (own_block(send, host::gives_blocks(it.kind)) !=
+      own_block(receive, host::gets_blocks(it.kind))) {
+    return nullptr;
+  }
+  // The members of an all-to-all must agree on being in place.
+  if (!tolerates_aliases_ || (it.kind == kAlltoall && it.size > 1)) return &faults::kAliased;
+  it.in_place = true;
+  (it.kind == kScatter ? it.receives : it.sends) = false;
+  return nullptr;
+}
+
+const Fault* Describer::describe_reduction(const Arguments& arguments, Description& description) {
+  const BufferArgument& send = arguments.send;
+  if (is_null(arguments.operation, MPI_OP_NULL)) return &faults::kOperation;
+  if (const Fault* fault = check_type(send.datatype, Commit::kRequired, description.send_type)) {
+    return fault;
+  }
+  description.receive_type = description.send_type;
+  if (send.is_listed() && send.counts.is_null()) return &faults::kNullList;
+  const MPI_Count count = total_count(send, description.size);
+  if (!is_valid(count, *description.send_type)) return &faults::kCount;
+
+  if (const std::optional<size_t> predefined = operations_.index_of(arguments.operation)) {
+    describe_predefined(*predefined, count, description);
+  } else {
+    describe_users(arguments.operation, count, description);
+  }
+  return place_vectors(arguments, description);
+}
+
+inline const Fault* Describer::place_vectors(const Arguments& arguments, Description& it) const {
+  const BufferArgument& send = arguments.send;
+  const BufferArgument& receive = arguments.receive;
+  const bool has_data = it.call.bytes != 0;
+  it.in_place = send.in_place();
+  if (!host::gets(it.kind, it.rank == arguments.root)) {
+    if (it.in_place) return &faults::kInPlace;
+  } else if (it.kind != kExscan || it.rank != 0 || it.in_place) {
+    const bool is_allreduce = it.kind == kAllreduce;
+    if (receive.in_place()) return is_allreduce ? &faults::kAllreduceInPlace : &faults::kInPlace;
+    it.receives = it.in_place || send.count_for(it.rank) != 0;
+    if (it.receives && has_data && is_null_buffer(receive.start, *it.send_type)) {
+      return &faults::kNullBuffer;
+    }
+    if (has_data && send.start == receive.start && (it.receives || send.start != nullptr)) {
+      // Open MPI lets one element be its own destination.
+      if (is_allreduce && (!tolerates_aliases_ || (kHostIsOpenMpi && send.count > 1))) {
+        return &faults::kAllreduceAliased;
+      }
+      if (!tolerates_aliases_ || (kHostIsOpenMpi && it.kind == kReduce)) return &faults::kAliased;
+      it.in_place = it.receives = true;
+    }
+  }
+  it.sends = !it.in_place;
+  return it.sends && has_data && is_null_buffer(send.start, *it.send_type) ? &faults::kNullBuffer
+                                                                           : nullptr;
 }
 
 }  // namespace tutti::mpi

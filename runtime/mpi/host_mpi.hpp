@@ -17,6 +17,20 @@ inline void require_success(int status) {
   throw std::runtime_error(std::string("the host MPI failed: ") + text);
 }
 
+// The host MPI has rejected one of the program's handles, and has called an error handler.
+struct RaisedByHost : std::runtime_error {
+  explicit RaisedByHost(int host_status)
+      : std::runtime_error("a handle is invalid"), status(host_status) {}
+
+  int status;
+};
+
+#ifdef OPEN_MPI
+constexpr bool kHostIsOpenMpi = true;
+#else
+constexpr bool kHostIsOpenMpi = false;
+#endif
+
 // Whether a handle is the named null or was never set. Querying one would raise an error under the
 // wrong routine's name.
 template <class Handle>

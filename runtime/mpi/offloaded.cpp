@@ -13,7 +13,9 @@ std::optional<int> offloaded(const Arguments& arguments) {
     return std::nullopt;
   }
   try {
-    return offloader->run(arguments) ? std::optional(MPI_SUCCESS) : std::nullopt;
+    return offloader->run(arguments);
+  } catch (const RaisedByHost& error) {
+    return error.status;
   } catch (const std::exception& error) {
     abort_job(error);
   }

@@ -1,59 +1,106 @@
 #include "runtime/mpi/offloader.hpp"
 
-#include <utility>
+#include <fmt/core.h>
 
+#include "runtime/core/message.hpp"
 #include "runtime/mpi/host_mpi.hpp"
+#include "runtime/mpi/lineages.hpp"
+#include "runtime/mpi/members.hpp"
+#include "runtime/mpi/payload.hpp"
 
 namespace tutti::mpi {
+namespace {
 
-bool Offloader::run(const Arguments& arguments) {
-  if (is_null(arguments.communicator, MPI_COMM_NULL)) {
+constexpr host::Collective kNoData = {};
+
+bool errors_are_fatal(MPI_Comm handle) {
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  require_success(PMPI_Comm_get_errhandler(handle, &handler));
+  bool is_fatal = handler == MPI_ERRORS_ARE_FATAL;
+#ifdef MPI_ERRORS_ABORT
+  is_fatal = is_fatal || handler == MPI_ERRORS_ABORT;
+#endif
+  require_success(PMPI_Errhandler_free(&handler));
+  return is_fatal;
+}
+
+}  // namespace
+
+std::optional<int> Offloader::run(const Arguments& arguments) {
+  MPI_Comm handle = arguments.communicator;
+  if (is_null(handle, MPI_COMM_NULL) || !core::kind_of(arguments.routine)) {
     runtime_.count_host_call(
         {.routine = arguments.routine, .left_to_host = core::Reason::kErroneous});
-    return false;
+    return std::nullopt;
   }
-  Communicator& communicator = communicators_.find(arguments.communicator);
+  const Communicator& communicator = communicators_.find(handle);
   core::Group& group = *communicator.group;
-  // An intercommunicator's arguments follow other rules, and its lists have other lengths.
-  if (group.membership() != core::Membership::kThisJob) {
-    return runtime_.run(group, {.routine = arguments.routine}, {});
-  }
-  const core::Call call = describer_.describe(arguments, communicator);
-  if (call.left_to_host || call.folding != core::Folding::kCard)
-    return runtime_.run(group, call, {});
-  if (!group.is_introduced())
-    runtime_.introduce(group, communicators_.roster_of(arguments.communicator));
+  Description description = describe(arguments, communicator, /*nonblocking=*/false);
+  if (description.fault != nullptr) return refuse(arguments, description);
 
-  const Payload payload(arguments, communicator, packer_);
-  const Buffers& buffers = payload.buffers();
-  const CollectiveKind kind = core::kind_of(call.routine).value();
-  const bool irregular = core::is_irregular(call.routine);
-  const size_t single =
-      irregular || kind == CollectiveKind::kReduceScatter ? buffers.single_bytes : call.bytes;
-  const auto operand = [&](const void* start, const std::vector<host::Block>& blocks) {
-    return blocks.empty() ? host::Operand::end_to_end(start, single)
-                          : host::Operand::listed(start, blocks.data());
-  };
-  host::Collective collective{
-      .kind = kind,
-      .root = static_cast<uint32_t>(arguments.root),
-      .bytes = irregular ? 0 : single,
-      .irregular = irregular,
-      .in_place = arguments.send.in_place() || arguments.receive.in_place()};
-  const bool is_root = communicator.rank == arguments.root;
-  if (host::gives(kind, is_root) || kind == CollectiveKind::kBroadcast)
-    collective.source = operand(buffers.source, buffers.source_blocks);
-  if (host::gets(kind, is_root))
-    collective.destination = operand(buffers.destination, buffers.destination_blocks);
-  if (is_reduction(kind)) {
-    const Reduction reduction =
-        describer_.reductions().find(arguments.operation, arguments.send.datatype);
-    collective.fold = host::folder_for(*reduction.type, *reduction.operation);
-    collective.in_place = buffers.source == buffers.destination;
+  if (description.is_offloadable()) {
+    if (!group.is_introduced()) {
+      runtime_.introduce(group, roster_of(handle, lineages::find_or_agree(handle)->name));
+    }
+    if (!device_buffers_.are_expected() || description.kind == CollectiveKind::kBarrier ||
+        !any_member_has_device_memory(group, description.is_staged)) {
+      const Payload payload(arguments, description);
+      if (!runtime_.run(group, description.call, payload.collective())) return std::nullopt;
+      return MPI_SUCCESS;
+    }
+    description.call.left_to_host = core::Reason::kDeviceMemory;
   }
-  if (!runtime_.run(group, call, collective)) return false;
-  payload.deliver();
-  return true;
+  runtime_.run(group, description.call, kNoData);
+  return std::nullopt;
+}
+
+Description Offloader::describe(const Arguments& arguments, const Communicator& communicator,
+                                bool nonblocking) {
+  Description description{.call = {.routine = arguments.routine, .nonblocking = nonblocking},
+                          .rank = communicator.rank,
+                          .size = communicator.size};
+  const std::optional<CollectiveKind> kind = core::kind_of(arguments.routine);
+  // An intercommunicator's arguments follow other rules, and its lists have other lengths.
+  if (!kind || communicator.group->membership() != core::Membership::kThisJob) return description;
+  description.kind = *kind;
+  describer_.describe(arguments, description);
+  if (*kind == CollectiveKind::kBarrier || !description.is_offloadable()) return description;
+  if (nonblocking && device_buffers_.are_expected()) {
+    // Its members cannot wait to agree.
+    description.call.left_to_host = core::Reason::kDeviceMemory;
+  } else {
+    description.is_staged = device_buffers_.are_in(arguments, description);
+  }
+  return description;
+}
+
+int Offloader::refuse(const Arguments& arguments, const Description& description) {
+  runtime_.count_host_call(description.call);
+  const Fault& fault = *description.fault;
+  // The host MPI's own message will name neither the collective nor the cause.
+  if (errors_are_fatal(arguments.communicator)) {
+    core::say(fmt::format("erroneous {} on rank {} of its communicator: {}",
+                          core::kRoutineNames[static_cast<size_t>(arguments.routine)],
+                          description.rank, fault.text));
+  }
+  PMPI_Comm_call_errhandler(arguments.communicator, fault.error_class);
+  return fault.error_class;
+}
+
+bool Offloader::any_member_has_device_memory(core::Group& group, bool own) {
+  uint8_t any = own ? 1 : 0;
+  const host::Operand flag = host::Operand::single(&any, sizeof any);
+  const host::Collective vote{
+      .kind = CollectiveKind::kAllreduce,
+      .bytes = sizeof any,
+      .in_place = true,
+      .source = flag,
+      .destination = flag,
+      .fold = host::folder_for(hls::ElementType::kU8, hls::Operation::kBor)};
+  // A group that no path takes leaves the call itself to the host MPI too.
+  const core::Call call{
+      .routine = core::Routine::kAllreduce, .bytes = sizeof any, .counted = false};
+  return runtime_.run(group, call, vote) && any != 0;
 }
 
 }  // namespace tutti::mpi

@@ -1,33 +1,40 @@
-// Takes a collective through its steps: describe it, choose its path, prepare its data, start it,
-// and deliver the result.
+// Takes a blocking collective through its steps: describe it, prepare its data, and run it.
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "runtime/core/runtime.hpp"
 #include "runtime/mpi/arguments.hpp"
 #include "runtime/mpi/communicators.hpp"
 #include "runtime/mpi/describer.hpp"
-#include "runtime/mpi/packer.hpp"
-#include "runtime/mpi/payload.hpp"
+#include "runtime/mpi/device_buffers.hpp"
 
 namespace tutti::mpi {
 
+// Thread-safe. What takes a handle throws RaisedByHost if the host MPI rejects that.
 class Offloader {
  public:
+  // Collective.
   explicit Offloader(core::Runtime& runtime) : runtime_(runtime) {}
 
-  // Counts the call. False if the host MPI is to run it.
-  bool run(const Arguments& arguments);
+  // Counts the call. Gives its status, or nothing if the host MPI is to run it.
+  std::optional<int> run(const Arguments& arguments);
 
-  const Communicators& communicators() const { return communicators_; }
+  // Does not communicate.
+  Description describe(const Arguments& arguments, const Communicator& communicator,
+                       bool nonblocking);
+  // For a call with a fault: counts it, calls the error handler, and gives the status.
+  int refuse(const Arguments& arguments, const Description& description);
+
+  Communicators& communicators() { return communicators_; }
 
  private:
+  bool any_member_has_device_memory(core::Group& group, bool own);
+
   core::Runtime& runtime_;
   Communicators communicators_;
-  Packer packer_;
-  Describer describer_{packer_};
+  Describer describer_;
+  DeviceBuffers device_buffers_;
 };
 
 }  // namespace tutti::mpi

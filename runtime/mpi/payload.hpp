@@ -1,48 +1,65 @@
+// One member's data for a call, in the form that every path takes. It owns what that points to,
+// apart from the program's buffers, which it does not read. With a predefined operation it keeps no
+// list or handle of the call's, so it can run any number of times and end on any thread.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <vector>
 
 #include "runtime/host/collective.hpp"
 #include "runtime/mpi/arguments.hpp"
-#include "runtime/mpi/communicators.hpp"
-#include "runtime/mpi/packer.hpp"
-#include "runtime/mpi/padded_pairs.hpp"
-#include "runtime/mpi/plain_blocks.hpp"
+#include "runtime/mpi/description.hpp"
+#include "runtime/mpi/types/packings.hpp"
+#include "runtime/mpi/types/user_operation.hpp"
 
 namespace tutti::mpi {
 
-struct Buffers {
-  const void* source = nullptr;
-  void* destination = nullptr;
-  std::vector<host::Block> source_blocks = {};
-  std::vector<host::Block> destination_blocks = {};
-  size_t single_bytes = 0;
-};
-
-// One member's data for a call, in the form that every path of the runtime takes. It keeps none of
-// the call's lists, but its buffers and receiving datatypes must last until deliver().
 class Payload {
  public:
-  // For a call that Describer passed. Packs what is to be sent.
-  Payload(const Arguments& arguments, const Communicator& communicator, Packer& packer);
+  // The call is offloadable.
+  Payload(const Arguments& arguments, const Description& description);
+  Payload(const Payload&) = delete;
+  Payload& operator=(const Payload&) = delete;
+  ~Payload() = default;
 
-  const Buffers& buffers() const { return buffers_; }
-  // Once the collective is done: unpacks what was received.
-  void deliver() const;
+  const host::Collective& collective() const { return collective_; }
 
  private:
-  void prepare_broadcast(const Arguments& arguments, const Communicator& communicator);
-  void prepare_reduction(const Arguments& arguments, const Communicator& communicator);
-  void copy_pairs(const Arguments& arguments, const Communicator& communicator);
-  void prepare_exchange(const Arguments& arguments, const Communicator& communicator);
+  // Only a large group's is allocated.
+  class BlockList {
+   public:
+    explicit BlockList(int members);
+    host::Block* data() { return many_.empty() ? few_.data() : many_.data(); }
 
-  Packer* packer_;
-  PlainBlocks sent_;
-  PlainBlocks received_;
-  std::optional<PaddedPairs> pairs_;
-  void* pairs_destination_ = nullptr;
-  size_t pairs_wanted_ = 0;
-  Buffers buffers_;
+   private:
+    std::array<host::Block, 32> few_;
+    std::vector<host::Block> many_;
+  };
+
+  // What an operand points to.
+  struct Side {
+    host::Operand blocks(const BufferArgument& buffer, const Datatype* type,
+                         const Description& description);
+    host::Operand listed_blocks(const BufferArgument& buffer, const Datatype* type,
+                                const Description& description);
+    host::Operand vectors(const void* start, const BufferArgument& counts,
+                          const Description& description);
+    host::Operand packed(host::Operand origins, const Datatype& type,
+                         const Description& description);
+
+    std::optional<BlockList> list;
+    std::optional<TypedBlocks> typed;
+    std::optional<PaddedPairs> pairs;
+  };
+
+  void prepare_exchange(const Arguments& arguments, const Description& description);
+  void prepare_reduction(const Arguments& arguments, const Description& description);
+
+  host::Collective collective_;
+  Side source_;
+  Side destination_;
+  std::optional<UserOperation> user_operation_;
 };
 
 }  // namespace tutti::mpi

@@ -10,7 +10,7 @@ tutti_add_mpi_program(scenarios
   LIBRARIES Threads::Threads fmt::fmt tutti_card_interface
   HEADERS tests/end_to_end/scenarios tests/support)
 
-foreach(preload forbid_host_forming forbid_packing spoil_alltoall)
+foreach(preload forbid_host_forming spoil_alltoall)
   tutti_add_mpi_program(${preload} MODULE SOURCES preloads/${preload}.cpp LIBRARIES ${CMAKE_DL_LIBS})
   add_dependencies(scenarios ${preload})
   add_dependencies(scenarios-mpich ${preload}-mpich)

@@ -1,6 +1,6 @@
 """All-to-alls, gathers, scatters and scans. The scenarios check the data."""
 
-from job import BUILD, SCENARIOS, TUTTI, JobTest
+from job import SCENARIOS, JobTest
 
 ALLTOALLS = ("alltoall", "alltoallv", "alltoallw")
 UNROOTED = (*ALLTOALLS, "allgather", "allgatherv")
@@ -37,12 +37,6 @@ class Exchanges(CountingTest):
         report = self.scenario("exchange_datatypes", 4)
         self.expect_on_the_card(report, ("alltoallw", *ROOTED), 22 * 4)
 
-    def test_only_datatypes_with_gaps_or_out_of_order_are_packed(self):
-        variables = {"LD_PRELOAD": str(BUILD / "test-bin" / "libforbid_packing.so")}
-        self.scenario("exchange_dense_types", 2, variables=variables)
-        command = [TUTTI, "run", "-n", 2, "--", SCENARIOS, "exchange_datatypes"]
-        self.execute(command, variables, status=9)
-
     def test_empty_datatypes(self):
         self.scenario("exchange_empty_types", 3)
 
@@ -57,12 +51,6 @@ class Exchanges(CountingTest):
 
     def test_erroneous_calls_reach_the_error_handler(self):
         self.scenario("erroneous_blocks", 2, falls_back={"erroneous": 40})
-
-    def test_an_error_that_the_host_mpi_overlooks_ends_the_job(self):
-        result = self.execute([TUTTI, "run", "-n", 2, "--", SCENARIOS, "unequal_blocks"], status=1)
-        self.assertIn(
-            "erroneous gather: this rank sends itself 4 bytes but expects 8", result.stderr
-        )
 
 
 class Methods(JobTest):

@@ -93,14 +93,14 @@ const Scenario kErroneousBlocks("erroneous_blocks", [] {
   expect_error(MPI_Allgather(in, 1, type, out, -1, type, world), MPI_ERR_COUNT);
   expect_error(MPI_Allgather(in, 1, type, MPI_IN_PLACE, 1, type, world), MPI_ERR_ARG);
   expect_error(MPI_Allgatherv(in, 1, type, MPI_IN_PLACE, ones, at, type, world), MPI_ERR_ARG);
-  expect_error(MPI_Allgatherv(in, 1, type, out, ones, nullptr, type, world), MPI_ERR_BUFFER);
+  expect_error(MPI_Allgatherv(in, 1, type, out, ones, nullptr, type, world), MPI_ERR_ARG);
   expect_error(MPI_Allgatherv(in, 1, type, out, ones, at, none, world), MPI_ERR_TYPE);
 
   expect_error(MPI_Gather(in, 1, type, out, 1, type, 2, world), MPI_ERR_ROOT);
   expect_error(MPI_Gather(MPI_IN_PLACE, 1, type, out, 1, type, other, world), MPI_ERR_ARG);
   expect_error(MPI_Gather(in, 1, raw, out, 1, type, other, world), MPI_ERR_TYPE);
   expect_error(MPI_Gather(in, 1, type, out, 1, none, self, world), MPI_ERR_TYPE);
-  expect_error(MPI_Gatherv(in, 1, type, out, nullptr, at, type, self, world), MPI_ERR_COUNT);
+  expect_error(MPI_Gatherv(in, 1, type, out, nullptr, at, type, self, world), MPI_ERR_ARG);
   expect_error(MPI_Gatherv(in, 1, type, out, minus, at, type, self, world), MPI_ERR_COUNT);
   expect_error(MPI_Gatherv(in, 1, type, MPI_IN_PLACE, ones, at, type, self, world), MPI_ERR_ARG);
 
@@ -112,7 +112,7 @@ const Scenario kErroneousBlocks("erroneous_blocks", [] {
   expect_error(MPI_Scatterv(in, ones, nullptr, type, out, 1, type, self, world), MPI_ERR_ARG);
   expect_error(MPI_Scatterv(in, ones, at, type, out, 1, none, other, world), MPI_ERR_TYPE);
 
-  expect_error(MPI_Reduce_scatter(in, out, nullptr, type, MPI_SUM, world), MPI_ERR_COUNT);
+  expect_error(MPI_Reduce_scatter(in, out, nullptr, type, MPI_SUM, world), MPI_ERR_ARG);
   expect_error(MPI_Reduce_scatter(in, out, minus, type, MPI_SUM, world), MPI_ERR_COUNT);
   expect_error(MPI_Reduce_scatter(in, MPI_IN_PLACE, ones, type, MPI_SUM, world), MPI_ERR_ARG);
   expect_error(MPI_Reduce_scatter_block(in, MPI_IN_PLACE, 1, type, MPI_SUM, world), MPI_ERR_ARG);

@@ -1,8 +1,7 @@
-#include "runtime/mpi/reductions.hpp"
+#include "runtime/mpi/types/reductions.hpp"
 
 #include <utility>
 
-#include "runtime/mpi/datatypes.hpp"
 #include "runtime/mpi/host_mpi.hpp"
 
 namespace tutti::mpi {
@@ -11,6 +10,11 @@ namespace {
 using enum TypeGroup;
 using enum hls::ElementType;
 using enum hls::Operation;
+using core::Folding;
+
+// In the order of Operations' handles, where MPI_PROD follows them.
+constexpr hls::Operation kCardOperations[] = {kSum,  kMax, kMin,  kLand,   kLor,   kLxor,
+                                              kBand, kBor, kBxor, kMinloc, kMaxloc};
 
 std::optional<hls::ElementType> of_size(size_t bytes,
                                         std::initializer_list<hls::ElementType> types) {
@@ -36,8 +40,8 @@ std::optional<hls::ElementType> element_type(TypeGroup group, size_t bytes) {
     case kFloatingAndInt: return of_size(bytes - sizeof(int32_t), floating);
     case kTwoIntegers: return of_size(bytes / 2, {kI32});
     case kTwoFloating: return of_size(bytes / 2, {kF32Pair, kF64Pair});
+    default: return std::nullopt;
   }
-  return std::nullopt;
 }
 
 // The standard's table, under "Predefined Reduction Operations".
@@ -47,33 +51,59 @@ bool allows(TypeGroup group, hls::Operation operation) {
     case kSignedC:
     case kUnsignedC: return !hls::locates(operation);
     case kFortranInteger: return arithmetic || hls::is_bitwise(operation);
-    case kFloating: return arithmetic;
-    case kComplex: return operation == kSum;
+    case kFloating:
+    case kLongDouble: return arithmetic;
+    case kComplex:
+    case kLongDoubleComplex: return operation == kSum;
     case kLogical: return hls::is_logical(operation);
     case kByte: return hls::is_bitwise(operation);
     default: return hls::locates(operation);
   }
 }
 
-std::optional<hls::Operation> operation_of(MPI_Op operation) {
-  const std::pair<MPI_Op, hls::Operation> known[] = {
-      {MPI_SUM, kSum},   {MPI_MIN, kMin},       {MPI_MAX, kMax},      {MPI_BAND, kBand},
-      {MPI_BOR, kBor},   {MPI_BXOR, kBxor},     {MPI_LAND, kLand},    {MPI_LOR, kLor},
-      {MPI_LXOR, kLxor}, {MPI_MINLOC, kMinloc}, {MPI_MAXLOC, kMaxloc}};
-  for (const auto& [handle, translated] : known) {
-    if (handle == operation) return translated;
+Reduction on_card(const Datatype& type, TypeGroup group, hls::Operation operation) {
+  const std::optional<hls::ElementType> element = element_type(group, type.bytes);
+  if (!element || !allows(group, operation)) return {};
+  // An ABI may pad a pair otherwise than the card does.
+  if (hls::locates(operation) &&
+      std::cmp_not_equal(type.bounds.extent, hls::element_bytes(*element, operation))) {
+    return {};
   }
-  return std::nullopt;
+  return {Folding::kCard, host::folder_for(*element, operation)};
+}
+
+Reduction product(const Datatype& type, TypeGroup group) {
+  const std::optional<hls::ElementType> element = element_type(group, type.bytes);
+  if (!element || !allows(group, kSum)) return {};
+  return {Folding::kOperationInSoftware, group == kComplex ? host::complex_product_folder(*element)
+                                                           : host::product_folder(*element)};
+}
+
+// No operation stands for MPI_PROD.
+Reduction on_long_doubles(const Datatype& type, TypeGroup group,
+                          std::optional<hls::Operation> operation) {
+  using Long = host::LongDoubleOperation;
+  const size_t parts = group == kLongDouble ? 1 : 2;
+  if (std::cmp_not_equal(type.bounds.extent, parts * sizeof(long double)) ||
+      !allows(group, operation.value_or(kSum))) {
+    return {};
+  }
+  Long chosen = group == kLongDouble ? Long::kProduct : Long::kComplexProduct;
+  if (operation == kSum) chosen = Long::kSum;
+  if (operation == kMin) chosen = Long::kMin;
+  if (operation == kMax) chosen = Long::kMax;
+  if (operation == kMinloc) chosen = Long::kMinloc;
+  if (operation == kMaxloc) chosen = Long::kMaxloc;
+  return {Folding::kDatatypeInSoftware, host::long_double_folder(chosen)};
 }
 
 }  // namespace
 
-// No long double is listed: its size does not tell its format.
-Reductions::Reductions() {
-  const auto add = [this](TypeGroup group, std::initializer_list<MPI_Datatype> datatypes) {
-    for (MPI_Datatype datatype : datatypes) {
-      if (is_null(datatype, MPI_DATATYPE_NULL)) continue;
-      if (const auto named = describe(datatype, group)) named_types_.push_back(*named);
+std::vector<NamedType> named_types() {
+  std::vector<NamedType> types;
+  const auto add = [&](TypeGroup group, std::initializer_list<MPI_Datatype> handles) {
+    for (MPI_Datatype handle : handles) {
+      if (!is_null(handle, MPI_DATATYPE_NULL)) types.push_back({handle, group});
     }
   };
   add(kFloating, {MPI_DOUBLE, MPI_FLOAT, MPI_DOUBLE_PRECISION, MPI_REAL});
@@ -90,6 +120,10 @@ Reductions::Reductions() {
   add(kFloatingAndInt, {MPI_DOUBLE_INT, MPI_FLOAT_INT});
   add(kTwoIntegers, {MPI_2INTEGER});
   add(kTwoFloating, {MPI_2DOUBLE_PRECISION, MPI_2REAL});
+  add(kLongDouble, {MPI_LONG_DOUBLE});
+  add(kLongDoubleComplex, {MPI_C_LONG_DOUBLE_COMPLEX, MPI_CXX_LONG_DOUBLE_COMPLEX});
+  add(kLongDoubleAndInt, {MPI_LONG_DOUBLE_INT});
+  add(kNone, {MPI_CHAR, MPI_WCHAR, MPI_CHARACTER, MPI_PACKED});
   // The standard makes these optional.
 #if defined(MPI_INTEGER1) && defined(MPI_INTEGER2) && defined(MPI_INTEGER4) && defined(MPI_INTEGER8)
   add(kFortranInteger, {MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8});
@@ -112,36 +146,28 @@ Reductions::Reductions() {
 #ifdef MPIX_C_FLOAT16
   add(kFloating, {MPIX_C_FLOAT16});
 #endif
+  return types;
 }
 
-Reduction Reductions::find(MPI_Op operation, MPI_Datatype datatype) const {
-  const std::optional<hls::Operation> translated = operation_of(operation);
-  const std::optional<NamedType> type = look_up(datatype);
-  if (!type || (translated && !allows(type->group, *translated))) return {translated, std::nullopt};
-  return {translated, type->element};
+TypeGroup group_of_combiner(int combiner) {
+  switch (combiner) {
+    case MPI_COMBINER_F90_INTEGER: return kFortranInteger;
+    case MPI_COMBINER_F90_REAL: return kFloating;
+    case MPI_COMBINER_F90_COMPLEX: return kComplex;
+    default: return kNone;
+  }
 }
 
-std::optional<Reductions::NamedType> Reductions::describe(MPI_Datatype datatype, TypeGroup group) {
-  const std::optional<hls::ElementType> element = element_type(group, type_bytes(datatype));
-  if (!element) return std::nullopt;
-  // An ABI may pad a pair otherwise than the card does.
-  if (allows(group, kMinloc) &&
-      std::cmp_not_equal(type_extent(datatype), hls::element_bytes(*element, kMinloc))) {
-    return std::nullopt;
+std::vector<Reduction> reductions_of(const Datatype& type, TypeGroup group) {
+  std::vector<Reduction> reductions;
+  if (group == kNone) return reductions;
+  const bool is_long = group >= kLongDouble;
+  for (const hls::Operation operation : kCardOperations) {
+    reductions.push_back(is_long ? on_long_doubles(type, group, operation)
+                                 : on_card(type, group, operation));
   }
-  return NamedType{datatype, group, *element};
-}
-
-std::optional<Reductions::NamedType> Reductions::look_up(MPI_Datatype datatype) const {
-  for (const NamedType& named : named_types_) {
-    if (named.datatype == datatype) return named;
-  }
-  switch (combiner_of(datatype)) {
-    case MPI_COMBINER_F90_INTEGER: return describe(datatype, kFortranInteger);
-    case MPI_COMBINER_F90_REAL: return describe(datatype, kFloating);
-    case MPI_COMBINER_F90_COMPLEX: return describe(datatype, kComplex);
-    default: return std::nullopt;
-  }
+  reductions.push_back(is_long ? on_long_doubles(type, group, std::nullopt) : product(type, group));
+  return reductions;
 }
 
 }  // namespace tutti::mpi
