@@ -2,8 +2,8 @@
 #
 #   TUTTI_MPIS           those that were found, of `openmpi` and `mpich`
 #   tutti_host_<mpi>     a target with its headers and library; tutti_host_mpi is the first one's
-#   tutti_headers_<mpi>  a target with its headers alone
 #   TUTTI_LIBRARY_<mpi>  the path of its library
+#   TUTTI_HEADERS_<mpi>  the headers that declare its routines
 find_package(PkgConfig REQUIRED)
 set(TUTTI_OPENMPI_ROOT "" CACHE PATH "The prefix of an Open MPI other than the system's")
 set(TUTTI_MPICH_ROOT "" CACHE PATH "The prefix of an MPICH other than the system's")
@@ -30,13 +30,15 @@ function(tutti_find_mpi mpi package root_option)
   endif()
   message(STATUS "Found ${mpi}: ${library}")
 
-  add_library(tutti_headers_${mpi} INTERFACE)
-  target_include_directories(tutti_headers_${mpi} SYSTEM INTERFACE ${includedir})
-  # No C++ bindings; and MPICH's header then exports the routines that we define, as Open MPI's does.
-  target_compile_definitions(tutti_headers_${mpi}
-                             INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX HAVE_VISIBILITY)
   add_library(tutti_host_${mpi} INTERFACE)
-  target_link_libraries(tutti_host_${mpi} INTERFACE tutti_headers_${mpi} ${library})
+  target_include_directories(tutti_host_${mpi} SYSTEM INTERFACE ${includedir})
+  # No C++ bindings; and MPICH's header then exports the routines that we define, as Open MPI's does.
+  target_compile_definitions(tutti_host_${mpi}
+                             INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX HAVE_VISIBILITY)
+  target_link_libraries(tutti_host_${mpi} INTERFACE ${library})
+  file(GLOB headers ${includedir}/mpi.h ${includedir}/mpi_proto.h
+       ${includedir}/openmpi/mpiext/mpiext_pcollreq_c.h)
+  set(TUTTI_HEADERS_${mpi} ${headers} PARENT_SCOPE)
   set(TUTTI_LIBRARY_${mpi} ${library} PARENT_SCOPE)
   set(TUTTI_MPIS ${TUTTI_MPIS} ${mpi} PARENT_SCOPE)
 endfunction()

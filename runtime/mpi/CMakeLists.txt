@@ -1,11 +1,17 @@
-# The library that a program preloads: one for each MPI, since their binary interfaces differ.
+# The library that a program preloads: one for each MPI, since their binary interfaces differ. It
+# is a small front, which loads the layer from beside it: see front/entry.hpp.
 find_package(fmt REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_subdirectory(types)
 
 set(sources
     communicators.cpp
     describer.cpp
     device_buffers.cpp
+    fortran/conversions.cpp
+    fortran/datatype_lists.cpp
+    fortran/sentinels.cpp
+    front/loaded.cpp
     gpu_runtimes.cpp
     layer.cpp
     lineages.cpp
@@ -16,20 +22,40 @@ set(sources
     payload.cpp
     world.cpp
     wrap_constructors.cpp
-    wrap_counted.cpp
     wrap_lifetimes.cpp
-    wrap_offloaded.cpp
 )
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set(libraries tutti_core tutti_host_collective fmt::fmt)
+
+function(tutti_add_mpi_library target name exports)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${exports})
+  add_library(${target} SHARED ${ARGN})
+  target_link_libraries(${target} PRIVATE tutti_warnings ${CMAKE_DL_LIBS})
+  tutti_export_headers(${target} runtime/mpi)
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,defs)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINK_DEPENDS ${exports})
+endfunction()
 
 foreach(mpi IN LISTS TUTTI_MPIS)
-  add_library(tutti_${mpi} SHARED ${sources})
-  target_link_libraries(tutti_${mpi} PRIVATE tutti_types_${mpi} tutti_core tutti_host_collective tutti_warnings tutti_host_${mpi} fmt::fmt
-                                             ${CMAKE_DL_LIBS})
-  tutti_export_headers(tutti_${mpi} runtime/mpi)
-  target_link_options(tutti_${mpi} PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,defs)
-  set_target_properties(tutti_${mpi} PROPERTIES OUTPUT_NAME tutti-${mpi} LINK_DEPENDS ${exports})
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/${mpi})
+  add_custom_command(
+    OUTPUT ${generated}/collectives.cpp ${generated}/entries.cpp ${generated}/fortran.cpp
+    COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/bindings/generate.py
+            ${mpi} ${generated} ${TUTTI_HEADERS_${mpi}}
+    DEPENDS bindings/generate.py bindings/routines.txt bindings/table.py ${TUTTI_HEADERS_${mpi}}
+    COMMENT "Generating the wrappers for ${mpi}" VERBATIM)
+
+  tutti_add_mpi_library(tutti_${mpi}_layer tutti-${mpi}-layer exports.map
+                        ${sources} ${generated}/collectives.cpp ${generated}/fortran.cpp)
+  target_link_libraries(tutti_${mpi}_layer PRIVATE tutti_types_${mpi} ${libraries} tutti_host_${mpi})
+  target_link_options(tutti_${mpi}_layer PRIVATE LINKER:-z,lazy)
+
+  tutti_add_mpi_library(tutti_${mpi} tutti-${mpi} front/exports.map
+                        front/entry.cpp front/loaded.cpp ${generated}/entries.cpp)
+  target_compile_definitions(tutti_${mpi} PRIVATE TUTTI_FRONT_MPI="${mpi}")
+  target_compile_options(tutti_${mpi} PRIVATE -fno-exceptions)
+  target_link_options(tutti_${mpi} PRIVATE LINKER:--as-needed)
+  add_dependencies(tutti_${mpi} tutti_${mpi}_layer)
 endforeach()
 if(TARGET tutti_mpich)
-  target_sources(tutti_mpich PRIVATE mpich_yield.cpp)
+  target_sources(tutti_mpich PRIVATE front/mpich_yield.cpp)
 endif()

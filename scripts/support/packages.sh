@@ -3,12 +3,12 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
-  libopenmpi-dev openmpi-bin libfftw3-dev libhwy-dev libfabric-dev
+  libopenmpi-dev openmpi-bin libfftw3-dev libhwy-dev libfabric-dev python3
 )
 # Verilator's own builds use make. LLVM's CMake package names zlib and zstd.
 test_packages=(
   "${build_packages[@]}" verilator make yosys catch2 clang-19 llvm-19-dev zlib1g-dev libzstd-dev
-  hpcc lammps python3 mpich libmpich-dev iproute2
+  hpcc lammps gfortran mpich libmpich-dev iproute2
 )
 lint_packages=(
   git clang-format-19 clang-tidy-19 clang-19 libclang-19-dev llvm-19-dev shellcheck verilator python3

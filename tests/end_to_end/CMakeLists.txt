@@ -16,6 +16,8 @@ foreach(preload forbid_host_forming spoil_alltoall)
   add_dependencies(scenarios-mpich ${preload}-mpich)
 endforeach()
 
+add_subdirectory(bindings)
+
 set(unittest ${CMAKE_COMMAND} -E env TEST_BUILD_FOLDER=${PROJECT_BINARY_DIR}
              ${Python3_EXECUTABLE} -B -m unittest --verbose)
 
@@ -27,6 +29,7 @@ function(tutti_add_end_to_end_test name tests)
 endfunction()
 
 tutti_add_end_to_end_test(bench test_bench)
+tutti_add_end_to_end_test(bindings test_bindings)
 tutti_add_end_to_end_test(collectives test_collectives)
 tutti_add_end_to_end_test(command test_command)
 tutti_add_end_to_end_test(endings test_endings)

@@ -7,6 +7,7 @@ import sys
 from job import BUILD, HEAT, LIBRARY, SCENARIOS, TUTTI, JobTest, calls, fallbacks, mpirun
 
 EACH_ONCE = [SCENARIOS, "each_once"]
+LAYER = LIBRARY.with_name("libtutti-openmpi-layer.so")
 
 
 class Launching(JobTest):
@@ -68,7 +69,8 @@ class Launching(JobTest):
 
     def test_a_build_folder_with_spaces(self):
         copy = self.folder / "my build: a copy"
-        for name in ("bin/tutti", f"lib/{LIBRARY.name}", "lib/tutti-rank", "lib/tutti-simulator"):
+        libraries = (f"lib/{LIBRARY.name}", f"lib/{LAYER.name}")
+        for name in ("bin/tutti", *libraries, "lib/tutti-rank", "lib/tutti-simulator"):
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(BUILD / name, copy / name)
         program = shutil.copy(SCENARIOS, copy)
@@ -141,6 +143,7 @@ class OwnLauncher(JobTest):
 
     def test_passes_through_without_the_simulator(self):
         alone = shutil.copy(LIBRARY, self.folder)
+        shutil.copy(LAYER, self.folder)
         lines = self.preloaded(alone, device="sim", report=self.report)
         self.assertRegex(lines[0], "cannot simulate.*tutti-simulator")
         self.assertEqual(calls(self.read_report(), "mpi"), 14)
@@ -154,9 +157,3 @@ class OwnLauncher(JobTest):
         ):
             (line,) = self.preloaded(status=2, device="sim", **{name: value})
             self.assertIn(value, line)
-
-    def test_only_mpi_symbols_are_exported(self):
-        table = self.execute(["nm", "--dynamic", "--defined-only", LIBRARY]).stdout
-        names = [line.split()[-1] for line in table.splitlines()]
-        self.assertIn("MPI_Allreduce", names)
-        self.assertEqual([name for name in names if not name.startswith("MPI_")], [])

@@ -104,6 +104,7 @@ fs::path find_tutti_library(MpiKind kind) {
                     "build it again",
                     facts.full_name));
   }
+  find_own_file(fmt::format("libtutti-{}-layer.so", facts.short_name));
   return find_own_file(fmt::format("libtutti-{}.so", facts.short_name));
 }
 
