@@ -73,6 +73,15 @@ class CommandTest(unittest.TestCase):
         result = self.simulate("allreduce --fabric ring:2 --bytes 0")
         self.assertEqual((result["correct"], result["cycles"], result["limit_us"]), (True, 0, 0))
 
+    def test_a_reflective_ring(self) -> None:
+        words = "allreduce --fabric reflective:5 --type i16 --op max --algorithm sliced"
+        sweep = self.simulate(f"{words} --bytes 1K:2K --call-overhead 100")
+        self.assertEqual(
+            [(one["fabric"], one["algorithm"], one["bytes"], one["correct"]) for one in sweep],
+            [("reflective:5", "sliced", size, True) for size in (1024, 2048)],
+        )
+        self.assertRegex(tutti(f"sim {words}").stdout, r"(?s)on reflective:5.* correct\n$")
+
     def test_table(self) -> None:
         words = "allreduce --fabric torus:2x2 --bytes 4K"
         cycles = self.simulate(words)["cycles"]
@@ -106,6 +115,12 @@ class CommandTest(unittest.TestCase):
             "sim send --fabric ring:1": "two nodes",
             "sim send --fabric ring:4 --to 0": "the sender",
             "sim send --fabric ring:4 --staged": "only to collectives",
+            "sim barrier --fabric reflective": "reflective:N",
+            "sim barrier --fabric reflective:257": "1 to 256 nodes",
+            "sim barrier --fabric reflective:4 --on card": "no cards",
+            "sim send --fabric reflective:4": "only collectives",
+            "sim bcast --fabric reflective:4 --algorithm direct": "pipelined, pull, segmented",
+            "sim bcast --fabric reflective:4 --bytes 1T": "for bcast on reflective:4",
             f"{allreduce} --colour": "--colour",
             f"{allreduce} --bytes 12": "not a multiple of 8",
             f"{allreduce} --bytes many": "not a size",

@@ -1,11 +1,11 @@
-"""Regenerates the tables and plots of docs/performance.md from runs of `tutti sim`."""
+"""Regenerates the tables and plots of the docs from runs of `tutti sim`."""
 
 import argparse
 import os
 import sys
 from pathlib import Path
 
-from . import alltoall, latency, ratios, sizes, targets
+from . import alltoall, latency, ratios, reflective, sizes, targets
 from .page import Page, PageError, Section
 from .runs import RunError, Simulator
 
@@ -19,14 +19,17 @@ SECTIONS: dict[str, Section] = {
     "host-wins": sizes.HostWins(),
     "alltoall": alltoall.Alltoall(),
     "messages": latency.Messages(),
+    "networks": reflective.Networks(),
 }
+# All others are in performance.md.
+PAGES = {"networks": "reflective.md"}
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/figures", description=__doc__)
     build = Path(os.environ.get("TUTTI_BUILD_FOLDER", ROOT / "build"))
     parser.add_argument("-B", "--build", type=Path, default=build, help="the build folder")
-    parser.add_argument("--docs", type=Path, default=ROOT / "docs", help="the page's folder")
+    parser.add_argument("--docs", type=Path, default=ROOT / "docs", help="the pages' folder")
     parser.add_argument("--cache", type=Path, help="where runs are kept; BUILD/figures by default")
     parser.add_argument(
         "--section", action="append", choices=SECTIONS, help="only this one; may be repeated"
@@ -43,7 +46,7 @@ def parse_options() -> argparse.Namespace:
 
 def regenerate(options: argparse.Namespace) -> bool:
     names = options.section or list(SECTIONS)
-    page = Page(options.docs / "performance.md", names)
+    pages = {name: Page(options.docs / PAGES.get(name, "performance.md"), [name]) for name in names}
     simulator = Simulator(options.tutti, options.cache or options.build / "figures")
     simulator.prepare(
         [run for name in names for run in SECTIONS[name].runs(simulator)], options.jobs
@@ -51,7 +54,7 @@ def regenerate(options: argparse.Namespace) -> bool:
     whole = True
     for name in names:
         try:
-            page.replace(name, SECTIONS[name].render(simulator, options.docs))
+            pages[name].replace(name, SECTIONS[name].render(simulator, options.docs))
         except RunError as error:
             print(f"scripts/figures: {name} is unchanged: {error}", file=sys.stderr)
             whole = False

@@ -16,12 +16,14 @@ add_library(
   memory_budget.cpp
   message_transport.cpp
   rank.cpp
+  reflective.cpp
+  reflective_host.cpp
   sim_options.cpp
   vectors.cpp)
 target_link_libraries(
   tutti_experiments
   PUBLIC tutti_simulated_hosts tutti_cli
-  PRIVATE tutti_host_fold tutti_step_executor tutti_step_lists tutti_warnings)
+  PRIVATE tutti_boards tutti_host_fold tutti_step_executor tutti_step_lists tutti_warnings)
 
 find_package(nlohmann_json REQUIRED)
 add_library(tutti_sim_command STATIC report_json.cpp report_table.cpp sim_command.cpp)

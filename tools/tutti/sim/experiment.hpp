@@ -31,7 +31,9 @@ struct Experiment {
   std::optional<TreeShape> tree = std::nullopt;
   std::optional<ExchangeMethod> method = std::nullopt;
   bool on_host = false;
-  std::string host_algorithm = {};  // A name, or "best". Empty for MPICH's choice.
+  // The topology is then a ring that replicates memory, and the hosts do the work.
+  bool reflective = false;
+  std::string host_algorithm = {};  // A name, or "best". Empty for the default.
   double call_overhead_ns = 0;      // On the card: to post the call, and again to complete it.
   bool staged = false;
   uint64_t seed = 1;
@@ -63,6 +65,10 @@ struct Experiment {
   VectorRecipe recipe() const { return {type, operation, ranks(), seed, reduces()}; }
   size_t element_bytes() const { return reduces() ? element_size(type, operation) : 1; }
 
+  std::string fabric_name() const {
+    return reflective ? "reflective:" + std::to_string(ranks()) : topology.name();
+  }
+  bool has_call_overhead() const { return reflective || !in_software(); }
   std::string_view call_name() const { return traits().name; }
   std::string_view type_name() const { return type_names()[static_cast<size_t>(type)]; }
   std::string_view operation_name() const {

@@ -1,6 +1,7 @@
 #include "tools/tutti/sim/limit.hpp"
 
 #include <array>
+#include <numeric>
 #include <vector>
 
 #include "tools/tutti/sim/layout.hpp"
@@ -80,11 +81,35 @@ std::optional<Load> load_of_blocks(const Experiment& experiment) {
   return load;
 }
 
+// Its nodes cannot fold or choose: all that a host must publish passes every other's links.
+std::optional<Load> load_of_reflections(const Experiment& experiment) {
+  const uint32_t ranks = experiment.ranks();
+  std::vector<double> published(ranks);
+  Load load;
+  for (uint32_t from = 0; from < ranks; ++from) {
+    for (uint32_t to = experiment.scans() ? from : 0; to < ranks; ++to) {
+      if (to == from || !experiment.gives_data(from) || !experiment.gets_result(to)) continue;
+      const auto bytes = static_cast<double>(block_bytes(experiment, from, to));
+      if (bytes == 0 && experiment.call != Call::kBarrier) continue;
+      published[from] = bytes + (source_is_divided(experiment) ? published[from] : 0);
+      load.hops = std::max(load.hops, (to + ranks - from) % ranks);
+    }
+  }
+  if (load.hops == 0) return std::nullopt;
+  load.cable = load.host_link =
+      std::accumulate(published.begin(), published.end(), -std::ranges::min(published));
+  return load;
+}
+
+std::optional<Load> load_of(const Experiment& experiment) {
+  if (experiment.reflective) return load_of_reflections(experiment);
+  return experiment.exchanges() ? load_of_blocks(experiment) : load_of_vectors(experiment);
+}
+
 }  // namespace
 
 Limit physical_limit(const Experiment& experiment) {
-  const std::optional<Load> load =
-      experiment.exchanges() ? load_of_blocks(experiment) : load_of_vectors(experiment);
+  const std::optional<Load> load = load_of(experiment);
   if (!load || (experiment.on_host && experiment.ranks() == 1)) return {};
 
   const sim::Profile& profile = experiment.profile;

@@ -12,6 +12,7 @@
 #include "tools/tutti/sim/layout.hpp"
 #include "tools/tutti/sim/limit.hpp"
 #include "tools/tutti/sim/rank.hpp"
+#include "tools/tutti/sim/reflective.hpp"
 #include "tools/tutti/sim/simulated_hosts.hpp"
 
 namespace tutti::cli {
@@ -222,6 +223,7 @@ Measurement measure(const Experiment& experiment) {
 
 Measurement measure(const Experiment& experiment, const sim::NodeFactory& make_node) {
   const Contents contents(experiment);
+  if (experiment.reflective) return measure_reflective(experiment, contents);
   if (experiment.host_algorithm != kBestAlgorithm) {
     return Trial(experiment, contents, make_node).run().value();
   }

@@ -15,6 +15,7 @@
 #include "tools/tutti/options.hpp"
 #include "tools/tutti/sim/host_plan.hpp"
 #include "tools/tutti/sim/layout.hpp"
+#include "tools/tutti/sim/reflective.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -64,6 +65,7 @@ SoftwareCost software_cost(const Experiment& experiment) {
 
 SoftwareCost most_software_cost(Experiment experiment, uint64_t available) {
   if (!experiment.on_host) return {};
+  if (experiment.reflective) return {.fixed = reflective_memory_bytes(experiment)};
   // Far too large a size would overflow the plans.
   if (experiment.bytes > available) experiment.bytes = std::bit_floor(available);
   if (experiment.host_algorithm != kBestAlgorithm) return software_cost(experiment);
@@ -93,7 +95,7 @@ void check_memory_budget(const Experiment& experiment, uint64_t available) {
   const uint64_t for_cards = experiment.ranks() * kNodeBytes + software.fixed;
   if (for_cards > available) {
     throw InputError(fmt::format("{} needs {} MiB of memory, and {} MiB are available",
-                                 experiment.topology.name(), for_cards / kMiB, available / kMiB));
+                                 experiment.fabric_name(), for_cards / kMiB, available / kMiB));
   }
 
   // All in units of --bytes. A v form's few blocks may be twice that, but a great many are not.
@@ -128,7 +130,7 @@ void check_memory_budget(const Experiment& experiment, uint64_t available) {
   throw InputError(fmt::format(
       "--bytes {} does not fit in memory; with {} MiB available, the limit for {} on {} is {}",
       format_size(experiment.bytes), available / kMiB, experiment.call_name(),
-      experiment.topology.name(), format_size(most_bytes / unit * unit)));
+      experiment.fabric_name(), format_size(most_bytes / unit * unit)));
 }
 
 }  // namespace tutti::cli

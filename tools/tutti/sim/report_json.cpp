@@ -17,7 +17,7 @@ double rounded(double value) {
 Json describe(const Experiment& experiment) {
   Json json = {{"format", 1},
                {"collective", experiment.call_name()},
-               {"fabric", experiment.topology.name()},
+               {"fabric", experiment.fabric_name()},
                {"ranks", experiment.ranks()},
                {"bytes", experiment.bytes}};
   if (experiment.reduces()) {
@@ -27,7 +27,7 @@ Json describe(const Experiment& experiment) {
   if (experiment.has_root()) json["root"] = experiment.root;
   if (experiment.call == Call::kSend) json["to"] = experiment.receiver;
   json["on"] = experiment.in_software() ? "host" : "card";
-  if (!experiment.in_software()) json["call_overhead_ns"] = experiment.call_overhead_ns;
+  if (experiment.has_call_overhead()) json["call_overhead_ns"] = experiment.call_overhead_ns;
   json["staged"] = experiment.staged;
   json["profile"] = experiment.profile.name;
   for (const auto& [key, value] : sim::profile_values(experiment.profile)) {

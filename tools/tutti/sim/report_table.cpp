@@ -19,7 +19,7 @@ std::string table_head(const Experiment& experiment) {
   if (experiment.from_root()) call += fmt::format(" from rank {}", experiment.root);
   if (experiment.call == Call::kSend)
     call += fmt::format(" from node 0 to {}", experiment.receiver);
-  return fmt::format("Simulated {} on {}, profile {}{}{}\n\n", call, experiment.topology.name(),
+  return fmt::format("Simulated {} on {}, profile {}{}{}\n\n", call, experiment.fabric_name(),
                      experiment.profile.name, experiment.on_host ? ", by the hosts" : "",
                      experiment.staged ? ", staged" : "") +
          fmt::format(kColumns, "size", "algorithm", "cycles", "time (us)", "limit (us)", "of limit",
@@ -37,6 +37,7 @@ std::string table_row(const Outcome& outcome) {
 }
 
 std::string table_foot(std::span<const Outcome> outcomes) {
+  if (outcomes.front().experiment.reflective) return "";
   uint64_t cycles = 0;
   double wall_seconds = 0;
   double cpu_seconds = 0;

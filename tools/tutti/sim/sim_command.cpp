@@ -58,7 +58,9 @@ Subcommand add_sim_command(CLI::App& app) {
       "barrier, bcast, reduce, allreduce, alltoall[v], allgather[v], gather[v], scatter[v], "
       "reduce_scatter, scan, exscan or send")
       ->required();
-  add("--fabric", "FABRIC", options->fabric, "ring:N or torus:XxY")->required();
+  add("--fabric", "FABRIC", options->fabric,
+      "ring:N, torus:XxY, or reflective:N for replicated memory")
+      ->required();
   add("--bytes", "SIZE", options->bytes,
       "The vector or a block, such as 8 (the default) or 4K; 8:1M sweeps");
   parser->add_flag("--staged", options->staged, "Also charge the copies that an MPI call makes");
@@ -67,7 +69,7 @@ Subcommand add_sim_command(CLI::App& app) {
   add("--root", "RANK", options->root, "The root of bcast, reduce, gather and scatter");
   add("--to", "NODE", options->to, "Where send goes from node 0; node 1 by default");
   add("--on", "PLACE", options->on,
-      "Where the collective runs: card, or host for a software algorithm");
+      "Where the collective runs: card (the default), or host for a software algorithm");
   add("--algorithm", "NAME", options->algorithm,
       "auto, a name, or best on the host; a wrong name lists the right ones");
   add("--call-overhead", "NS", options->call_overhead,

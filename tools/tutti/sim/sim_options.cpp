@@ -7,9 +7,11 @@
 #include <span>
 
 #include "collectives/input_error.hpp"
+#include "sim/reflective_ring.hpp"
 #include "tools/tutti/options.hpp"
 #include "tools/tutti/sim/host_plan.hpp"
 #include "tools/tutti/sim/memory_budget.hpp"
+#include "tools/tutti/sim/reflective.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -43,6 +45,29 @@ Call parse_call(const std::string& name) {
   std::vector<std::string_view> names;
   for (const CallTraits& call : kCalls) names.push_back(call.name);
   return static_cast<Call>(choose("the collective", name, names));
+}
+
+// Nothing for any other kind of fabric.
+std::optional<Topology> parse_reflective(const std::string& fabric) {
+  constexpr std::string_view kKind = "reflective";
+  const std::string name = lower_case(fabric);
+  if (name.substr(0, name.find(':')) != kKind) return std::nullopt;
+  const uint64_t nodes =
+      parse_number("--fabric reflective:N", name.substr(std::min(name.size(), kKind.size() + 1)));
+  if (nodes == 0 || nodes > sim::ReflectiveRing::kMaxNodes) {
+    throw InputError(
+        fmt::format("a reflective ring has 1 to {} nodes", sim::ReflectiveRing::kMaxNodes));
+  }
+  return Topology::ring(static_cast<uint32_t>(nodes));
+}
+
+void check_reflective(const Experiment& experiment) {
+  if (experiment.call == Call::kSend) throw InputError("a reflective ring runs only collectives");
+  if (!experiment.on_host)
+    throw InputError("--on card: a reflective ring has no cards that compute");
+  if (experiment.engine != sim::Engine::kNative) {
+    throw InputError("--engine rtl: a reflective ring is only a model, with no RTL");
+  }
 }
 
 uint32_t parse_node(std::string_view option, std::string_view text, const Topology& topology) {
@@ -123,11 +148,13 @@ void choose_card_algorithm(const std::string& name, uint64_t most_bytes, Experim
 }
 
 void choose_host_algorithm(const std::string& name, Experiment& experiment) {
-  std::vector<std::string_view> names = host_algorithms(experiment);
+  std::vector<std::string_view> names =
+      experiment.reflective ? reflective_algorithms(experiment) : host_algorithms(experiment);
   std::ranges::sort(names);
   names.insert(names.begin(), {"auto", kBestAlgorithm});
   const size_t chosen = choose("--algorithm", name, names);
-  if (chosen != 0) experiment.host_algorithm = names[chosen];
+  const bool is_default = chosen == 0 || (experiment.reflective && names[chosen] == kBestAlgorithm);
+  if (!is_default) experiment.host_algorithm = names[chosen];
 }
 
 double parse_call_overhead(const std::string& text, const Experiment& experiment) {
@@ -136,7 +163,7 @@ double parse_call_overhead(const std::string& text, const Experiment& experiment
   if (nanoseconds > kMostNs) {
     throw InputError(fmt::format("--call-overhead is at most {} nanoseconds", kMostNs));
   }
-  if (nanoseconds != 0 && experiment.in_software()) {
+  if (nanoseconds != 0 && !experiment.has_call_overhead()) {
     throw InputError(
         "--call-overhead applies only to a collective on the card; messages are charged the "
         "profile's host_message_ns");
@@ -152,21 +179,25 @@ std::vector<Experiment> plan_experiments(const SimOptions& options) {
     throw InputError("--bit-error-rate: faults on links are not supported; the only rate is 0");
   }
 
+  const std::optional<Topology> reflective_ring = parse_reflective(options.fabric);
+  const std::string place = options.on.value_or(reflective_ring ? "host" : "card");
   Experiment experiment = {
       .call = parse_call(options.collective),
-      .topology = Topology::parse(options.fabric),
+      .topology = reflective_ring.has_value() ? *reflective_ring : Topology::parse(options.fabric),
       .profile = sim::load_profile(options.profile),
       .engine = sim::parse_engine(lower_case(options.engine)),
       .type = static_cast<hls::ElementType>(choose("--type", options.type, type_names())),
       .operation =
           static_cast<hls::Operation>(choose("--op", options.operation, operation_names())),
-      .on_host = kPlaces.at(choose("--on", options.on, kPlaces)) == "host",
+      .on_host = kPlaces.at(choose("--on", place, kPlaces)) == "host",
+      .reflective = reflective_ring.has_value(),
       .staged = options.staged,
       .seed = parse_number("--seed", options.seed)};
   if (experiment.reduces() && !hls::can_fold(experiment.type, experiment.operation)) {
     throw InputError(fmt::format("--op {} is not supported for --type {}",
                                  experiment.operation_name(), experiment.type_name()));
   }
+  if (experiment.reflective) check_reflective(experiment);
   place_ends(options, experiment);
   const std::vector<uint64_t> sizes = parse_bytes(options, experiment);
   experiment.call_overhead_ns = parse_call_overhead(options.call_overhead, experiment);

@@ -18,7 +18,7 @@ struct SimOptions {
   std::string operation = "sum";
   std::string root = "0";
   std::optional<std::string> to;
-  std::string on = "card";
+  std::optional<std::string> on;
   std::string algorithm = "auto";
   std::string engine = "native";
   std::string profile{sim::kDefaultProfile};

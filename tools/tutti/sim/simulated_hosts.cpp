@@ -1,7 +1,5 @@
 #include "tools/tutti/sim/simulated_hosts.hpp"
 
-#include <sys/mman.h>
-
 #include <new>
 
 namespace tutti::cli {
@@ -25,25 +23,12 @@ std::vector<sim::HostMemory> divide(std::byte* pages, uint32_t hosts, size_t byt
 
 SimulatedHosts::SimulatedHosts(const Topology& topology, const sim::Profile& profile,
                                const sim::NodeFactory& make_node, size_t memory_bytes)
-    : pages_(map_pages(topology.node_count() * whole_pages(memory_bytes))),
+    : pages_(map_zero_pages(topology.node_count() * whole_pages(memory_bytes))),
       cluster_(topology, profile, make_node,
                divide(pages_.get(), topology.node_count(), memory_bytes)) {
   for (uint32_t node = 0; node < cluster_.size(); ++node) {
     devices_.emplace_back(cluster_.host(node));
   }
-}
-
-SimulatedHosts::Pages SimulatedHosts::map_pages(size_t bytes) {
-  void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
-  // A huge page for each host's few rings would take gigabytes on a large fabric.
-  madvise(pages, bytes, MADV_NOHUGEPAGE);
-  return {static_cast<std::byte*>(pages), Unmap{bytes}};
-}
-
-void SimulatedHosts::Unmap::operator()(std::byte* pages) const {
-  munmap(pages, bytes);
 }
 
 }  // namespace tutti::cli

@@ -11,6 +11,7 @@
 #include "collectives/topology.hpp"
 #include "runtime/card/device.hpp"
 #include "sim/cluster.hpp"
+#include "tools/tutti/sim/zero_pages.hpp"
 
 namespace tutti::cli {
 
@@ -45,15 +46,7 @@ class SimulatedHosts {
   SimulatedDevice& device(uint32_t node) { return devices_.at(node); }
 
  private:
-  struct Unmap {
-    size_t bytes;
-    void operator()(std::byte* pages) const;
-  };
-  using Pages = std::unique_ptr<std::byte, Unmap>;
-
-  static Pages map_pages(size_t bytes);
-
-  Pages pages_;
+  ZeroPages pages_;
   sim::Cluster cluster_;
   std::deque<SimulatedDevice> devices_;
 };
