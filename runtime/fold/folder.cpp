@@ -24,8 +24,8 @@ struct Best {
 };
 
 [[gnu::always_inline]] inline const Best& best() {
-  static const Best kBest;
-  return kBest;
+  static const Best chosen;
+  return chosen;
 }
 
 }  // namespace

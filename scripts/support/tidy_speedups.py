@@ -16,6 +16,8 @@ STANDARD_HEADERS = """algorithm array atomic bit chrono cmath cstdint cstdio cst
     stdexcept string thread unordered_map vector"""
 # The flags that can change what those headers and Catch2's mean.
 DIALECT_FLAG = re.compile(r"-(std=|O|f|m|pthread|D_|DNDEBUG|DCATCH)")
+# A file that does this configures a library before it includes it.
+CONFIGURES = re.compile(r"^#define (_|NDEBUG|CATCH)", re.MULTILINE)
 # Precompiling takes about as long as it saves on this many files.
 FEWEST_FILES = 3
 
@@ -65,7 +67,11 @@ class Dialect:
 
 def precompile(commands: Mapping[Path, str], folder: Path, pool: Executor) -> dict[Path, Path]:
     """The header to use, for each source file that gets one."""
-    dialects = {file: Dialect.of(command) for file, command in commands.items()}
+    dialects = {
+        file: Dialect.of(command)
+        for file, command in commands.items()
+        if not CONFIGURES.search(file.read_text())
+    }
     headers = {
         dialect: pool.submit(dialect.precompile, folder / f"libraries-{number}")
         for number, (dialect, files) in enumerate(Counter(dialects.values()).items())

@@ -14,7 +14,9 @@ SIDES = (2, 4, 8)
 def networks(call: str, size: int, side: int) -> list[Run]:
     """A board is always copied to and from, so the others are staged too."""
     nodes = side * side
-    switched = [Run(call, fabric, size).staged for fabric in (f"ring:{nodes}", f"torus:{side}x{side}")]
+    switched = [
+        Run(call, fabric, size).staged for fabric in (f"ring:{nodes}", f"torus:{side}x{side}")
+    ]
     cards_and_hosts = (one for run in switched for one in (run, run.best))
     return [Run(call, f"reflective:{nodes}", size), *cards_and_hosts]
 
