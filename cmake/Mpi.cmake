@@ -54,9 +54,6 @@ elseif(TUTTI_TESTS AND NOT TUTTI_MPIS STREQUAL "openmpi;mpich")
 endif()
 list(GET TUTTI_MPIS 0 first_mpi)
 add_library(tutti_host_mpi ALIAS tutti_host_${first_mpi})
-if(TARGET tutti_host_openmpi)
-  add_library(PkgConfig::OpenMpi ALIAS tutti_host_openmpi)
-endif()
 
 # The name of a test's target for one MPI.
 function(tutti_name_for_mpi result name mpi)

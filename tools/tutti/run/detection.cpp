@@ -82,9 +82,7 @@ class Search {
     }
     for (const fs::path& file : files_) {
       if (!is_python(file) || !is_executable(file)) continue;
-      for (const std::string& extension : split(output_of({file, "-c", kFindMpi4py}), "\n")) {
-        if (std::optional<HostMpi> mpi = linked_by(extension)) return mpi;
-      }
+      if (std::optional<HostMpi> mpi = used_by_mpi4py(file)) return mpi;
     }
     return std::nullopt;
   }
@@ -120,6 +118,16 @@ class Search {
       }
     }
     return std::nullopt;
+  }
+
+  // Its binary packages have an extension for each MPI.
+  std::optional<HostMpi> used_by_mpi4py(const fs::path& python) const {
+    std::optional<HostMpi> best;
+    for (const std::string& extension : split(output_of({python, "-c", kFindMpi4py}), "\n")) {
+      const std::optional<HostMpi> mpi = linked_by(extension);
+      if (mpi && (!best || mpi->kind == default_mpi())) best = mpi;
+    }
+    return best;
   }
 
   // The loader lists every dependency as "name => path (address)", and runs none of their code.

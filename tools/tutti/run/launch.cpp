@@ -140,6 +140,8 @@ int run_job(const Launch& launch) {
   const bool simulates = needs_cards(settings);
   const std::vector<std::string> command = job_command(program, mpi, {ranks, simulates});
 
+  // Where mpi4py has a choice, it follows ours.
+  if (detected) setenv("MPI4PY_MPIABI", short_name(mpi.kind).c_str(), /*replace=*/0);
   if (!detected && !wanted && !settings.quiet) {
     core::say(fmt::format("'{}' does not show which MPI it uses, so it runs under {}; see --mpi",
                           launch.command.front(), full_name(mpi.kind)));

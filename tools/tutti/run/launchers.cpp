@@ -11,6 +11,10 @@
 namespace tutti::cli {
 namespace {
 
+// Open MPI 5 starts its ranks with PRRTE, whose variables have other names.
+constexpr const char* kOldBinding = "OMPI_MCA_hwloc_base_binding_policy";
+constexpr const char* kNewBinding = "PRTE_MCA_hwloc_default_binding_policy";
+
 void set_default(const char* variable, const char* value) {
   setenv(variable, value, /*replace=*/0);
 }
@@ -38,7 +42,11 @@ Processors usable_processors() {
 
 std::vector<std::string> open_mpi_options(const Placement& placement) {
   // The simulator would inherit rank 0's core.
-  if (placement.simulates) set_default("OMPI_MCA_hwloc_base_binding_policy", "none");
+  if (placement.simulates && std::getenv(kOldBinding) == nullptr &&
+      std::getenv(kNewBinding) == nullptr) {
+    set_default(kOldBinding, "none");
+    set_default(kNewBinding, "none");
+  }
   return {"--allow-run-as-root", "--oversubscribe"};
 }
 
@@ -68,8 +76,9 @@ std::vector<std::string> launcher_command(const HostMpi& mpi, const Placement& p
 void gather_mpi_files_in(const std::filesystem::path& folder, MpiKind kind) {
   if (kind == MpiKind::kMpich) return;
   for (const char* variable :
-       {"OMPI_MCA_orte_tmpdir_base", "OMPI_MCA_btl_vader_backing_directory",
-        "OMPI_MCA_osc_sm_backing_directory", "OMPI_MCA_osc_rdma_backing_directory"}) {
+       {"OMPI_MCA_orte_tmpdir_base", "PRTE_MCA_prte_tmpdir_base",
+        "OMPI_MCA_btl_vader_backing_directory", "OMPI_MCA_osc_sm_backing_directory",
+        "OMPI_MCA_osc_rdma_backing_directory"}) {
     set_default(variable, folder.c_str());
   }
 }
