@@ -11,8 +11,8 @@ static_assert(sizeof(BoardPool::Notice) == sizeof(uint32_t), "verbs carries no m
 static_assert(BoardPool::kGeometry.slots() <= BoardPool::Notice::kRelease);
 
 BoardPool::BoardPool()
-    : lines_(offset_of(kAreas, 0) / sizeof(Line)),
-      memory_(std::as_writable_bytes(std::span(lines_))) {}
+    : lines_(std::make_unique_for_overwrite<Line[]>(offset_of(kAreas, 0) / sizeof(Line))),
+      memory_(reinterpret_cast<std::byte*>(lines_.get()), offset_of(kAreas, 0)) {}
 
 std::optional<uint32_t> BoardPool::take() {
   const std::lock_guard lock(mutex_);

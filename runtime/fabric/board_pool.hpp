@@ -9,10 +9,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "runtime/board/geometry.hpp"
 
@@ -63,7 +63,7 @@ class BoardPool {
   };
 
   std::mutex mutex_;
-  std::vector<Line> lines_;
+  std::unique_ptr<Line[]> lines_;
   std::span<std::byte> memory_;
   std::array<Area, kAreas> areas_;
 };

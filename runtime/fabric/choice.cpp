@@ -50,6 +50,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {kReduce, "binomial", 64 * kKiB},
     {kReduce, "binomial", kAnySize, up_to<4>},
     {kReduce, "rabenseifner"},
+    {kAllreduce, "doubling", 256 * kKiB, up_to<2>},
     {kAllreduce, "doubling", 64 * kKiB, up_to<4>},
     {kAllreduce, "doubling", 16 * kKiB},
     {kAllreduce, "rabenseifner", 256 * kKiB},
@@ -73,9 +74,20 @@ constexpr auto kRules = std::to_array<Rule>({
     {kReduceScatter, "shifted-halving", 512 * kKiB},
     {kReduceScatter, "ordered-halving", 512 * kKiB},
     {kReduceScatter, "pairwise"},
-    {kScan, "chain", kAnySize, up_to<3>},
     {kScan, "doubling"},
     {kExscan, "doubling"},
+});
+
+struct BoardRule {
+  CollectiveKind kind;
+  std::string_view provider;
+  size_t most_members;
+};
+
+// Where boards have measured faster. Over TCP they have not.
+constexpr auto kBoardRules = std::to_array<BoardRule>({
+    {kBarrier, "shm", 2},
+    {kAllreduce, "shm", 2},
 });
 
 // Of all blocks of an allgather or a reduce-scatter; otherwise of the vector, or one block. The
@@ -128,12 +140,16 @@ std::vector<std::string_view> algorithm_names(CollectiveKind kind) {
   return names;
 }
 
-Choice::Choice(const host::AlgorithmNames& names) {
+Choice::Choice(const host::AlgorithmNames& names, std::string_view provider) {
+  for (const BoardRule& rule : kBoardRules) {
+    const auto kind = static_cast<size_t>(rule.kind);
+    if (rule.provider == provider && names[kind].empty()) most_on_boards_[kind] = rule.most_members;
+  }
   for (size_t kind = 0; kind < names.size(); ++kind) {
     const std::string& name = names[kind];
     const std::vector<std::string>& on_boards = names_on_boards(static_cast<CollectiveKind>(kind));
     if (std::ranges::find(on_boards, name) != on_boards.end()) {
-      wants_board_[kind] = true;
+      most_on_boards_[kind] = kAnySize;
       board_names_[kind] = name.substr(std::min(name.size(), kBoard.size() + 1));
     } else if (!name.empty()) {
       named_[kind] = &steps::find_algorithm(static_cast<CollectiveKind>(kind), name);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <cstdint>
+#include <string_view>
 #include <tuple>
 
 #include "collectives/steps/catalogue.hpp"
@@ -15,14 +15,16 @@ namespace tutti::fabric {
 class Choice {
  public:
   // Throws std::invalid_argument for a name that is not among algorithm_names().
-  explicit Choice(const host::AlgorithmNames& names);
+  Choice(const host::AlgorithmNames& names, std::string_view provider);
 
   // The same on every member. A named algorithm that does not suit the call gives way to the table.
   const steps::Algorithm& algorithm(const host::Collective& collective, uint32_t members) const;
 
-  // Only by name.
-  bool wants_board(CollectiveKind kind) const { return wants_board_[static_cast<size_t>(kind)]; }
-  bool wants_boards() const { return wants_board_.any(); }
+  // For a short call.
+  bool wants_board(CollectiveKind kind, size_t members) const {
+    return members <= most_on_boards_[static_cast<size_t>(kind)];
+  }
+  bool wants_boards() const { return most_on_boards_ != decltype(most_on_boards_){}; }
   // As board::Team knows them.
   const host::AlgorithmNames& board_names() const { return board_names_; }
 
@@ -30,7 +32,7 @@ class Choice {
   static constexpr size_t kKinds = std::tuple_size_v<host::AlgorithmNames>;
 
   std::array<const steps::Algorithm*, kKinds> named_ = {};
-  std::bitset<kKinds> wants_board_;
+  std::array<size_t, kKinds> most_on_boards_ = {};  // Members.
   host::AlgorithmNames board_names_;
 };
 

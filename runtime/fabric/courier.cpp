@@ -17,6 +17,10 @@ constexpr size_t kCells = 16;  // In each direction.
 constexpr size_t kCacheLine = 64;
 // Longer data is sent from where it lies.
 constexpr size_t kLongestCopy = 4096;
+// TCP's providers put 24 bytes before a message, and the kernel copies both to the start of a page.
+// On AMD's processors, that copy is ten times slower if it moves data 1 to 31 bytes further into a
+// page than it was, and long buffers start at or just after the start of one.
+constexpr size_t kPaddingOverTcp = 168;
 
 }  // namespace
 
@@ -27,6 +31,7 @@ Courier::Courier(std::unique_ptr<Endpoint> endpoint, size_t peers, size_t longes
       reader_(std::move(reader)),
       cell_bytes_(sizeof(Header) + longest_data),
       most_bulk_receives_(std::max(endpoint_->info().rx_attr->size, 2 * kCells) - kCells),
+      padding_(endpoint_->is_plain_tcp() && endpoint_->can_gather() ? kPaddingOverTcp : 0),
       cells_(2 * kCells),
       first_refusals_(peers) {
   const size_t stride = (cell_bytes_ + kCacheLine - 1) / kCacheLine * kCacheLine;
@@ -66,15 +71,11 @@ void Courier::start(Errand errand) {
 }
 
 bool Courier::attempt(Errand& errand) {
-  Transfer* const transfer = errand.transfer;
-  if (errand.kind == Errand::Kind::kBulkSend) {
-    return endpoint_->send(errand.peer, errand.header.tag, transfer->bytes, transfer->region.get(),
-                           *transfer);
-  }
+  if (errand.kind == Errand::Kind::kBulkSend)
+    return attempt_bulk(*errand.transfer, errand.header.tag);
   if (errand.kind == Errand::Kind::kBulkReceive) {
     if (posted_bulk_receives_ == most_bulk_receives_ ||
-        !endpoint_->receive(errand.header.tag, transfer->bytes, transfer->region.get(),
-                            *transfer)) {
+        !attempt_bulk(*errand.transfer, errand.header.tag)) {
       return false;
     }
     ++posted_bulk_receives_;
@@ -83,23 +84,35 @@ bool Courier::attempt(Errand& errand) {
   return !free_.empty() && patiently(errand.peer, attempt_letter(errand));
 }
 
+bool Courier::attempt_bulk(Transfer& transfer, uint32_t tag) {
+  const bool sends = transfer.role == Operation::Role::kSend;
+  if (padding_.empty()) {
+    fid_mr* const region = transfer.region.get();
+    return sends ? endpoint_->send(transfer.peer, tag, transfer.bytes, region, transfer)
+                 : endpoint_->receive(tag, transfer.bytes, region, transfer);
+  }
+  const std::array parts = {iovec{padding_.data(), padding_.size()},
+                            iovec{transfer.bytes.data(), transfer.bytes.size()}};
+  return sends ? endpoint_->send(transfer.peer, tag, parts, transfer)
+               : endpoint_->receive(tag, parts, transfer);
+}
+
 bool Courier::attempt_letter(const Errand& errand) {
   Cell& cell = *free_.back();
   Transfer* const transfer = errand.transfer;
   const std::span data = transfer == nullptr ? std::span<std::byte>() : transfer->bytes;
-  const fi_tx_attr& limits = *endpoint_->info().tx_attr;
   std::memcpy(cell.room, &errand.header, sizeof(Header));
 
-  if (data.size() > kLongestCopy && limits.iov_limit > 1 && !endpoint_->registers()) {
+  if (data.size() > kLongestCopy && endpoint_->can_gather()) {
     const std::array parts = {iovec{cell.room, sizeof(Header)}, iovec{data.data(), data.size()}};
     if (!endpoint_->send(errand.peer, kLetterTag, parts, cell)) return false;
     cell.data = transfer;
     free_.pop_back();
     return true;
   }
-  std::ranges::copy(data, cell.room + sizeof(Header));
+  std::copy_n(data.data(), data.size(), cell.room + sizeof(Header));
   const std::span letter(cell.room, sizeof(Header) + data.size());
-  if (letter.size() <= limits.inject_size) {
+  if (letter.size() <= endpoint_->info().tx_attr->inject_size) {
     if (!endpoint_->inject(errand.peer, kLetterTag, letter)) return false;
   } else {
     if (!endpoint_->send(errand.peer, kLetterTag, letter, region_.get(), cell)) return false;
@@ -127,7 +140,7 @@ bool Courier::attempt_write(const Write& write, std::span<const std::byte> bytes
   }
   if (free_.empty()) return false;
   Cell& cell = *free_.back();
-  std::ranges::copy(bytes, cell.room);
+  std::copy_n(bytes.data(), bytes.size(), cell.room);
   const bool is_accepted = endpoint_->write(write, {cell.room, bytes.size()}, region_.get(), cell);
   if (is_accepted) free_.pop_back();
   return patiently(write.peer, is_accepted);

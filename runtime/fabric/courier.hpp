@@ -71,6 +71,7 @@ class Courier {
 
   void start(Errand errand);
   bool attempt(Errand& errand);
+  bool attempt_bulk(Transfer& transfer, uint32_t tag);
   bool attempt_letter(const Errand& errand);
   bool attempt_write(const Write& write, std::span<const std::byte> bytes);
   bool retry_errands();
@@ -84,6 +85,7 @@ class Courier {
   Reader reader_;
   size_t cell_bytes_;
   size_t most_bulk_receives_;
+  std::vector<std::byte> padding_;  // Goes before bulk data, if it is not empty.
   std::unique_ptr<std::byte[]> memory_;
   Registration region_;
   std::vector<Cell> cells_;

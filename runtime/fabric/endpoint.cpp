@@ -9,6 +9,7 @@
 #include <array>
 #include <csignal>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace tutti::fabric {
@@ -105,6 +106,15 @@ void Endpoint::add_peers(const std::vector<std::string>& names) {
   }
 }
 
+bool Endpoint::can_gather() const {
+  return !registers_ && info_->tx_attr->iov_limit > 1 && info_->rx_attr->iov_limit > 1;
+}
+
+bool Endpoint::is_plain_tcp() const {
+  const std::string_view provider = info_->fabric_attr->prov_name;
+  return provider == "net" || provider == "tcp";
+}
+
 Registration Endpoint::register_buffer(const void* start, size_t bytes, uint64_t access) {
   return registers_ ? register_memory(start, bytes, access) : nullptr;
 }
@@ -132,6 +142,12 @@ bool Endpoint::receive(uint64_t tag, std::span<std::byte> room, fid_mr* region, 
   return accepted(fi_trecv(endpoint_.get(), room.data(), room.size(), descriptor(region),
                            FI_ADDR_UNSPEC, tag, 0, &context),
                   "fi_trecv");
+}
+
+bool Endpoint::receive(uint64_t tag, std::span<const iovec> parts, Context& context) {
+  return accepted(fi_trecvv(endpoint_.get(), parts.data(), nullptr, parts.size(), FI_ADDR_UNSPEC,
+                            tag, 0, &context),
+                  "fi_trecvv");
 }
 
 bool Endpoint::send(uint32_t peer, uint64_t tag, std::span<const std::byte> bytes, fid_mr* region,

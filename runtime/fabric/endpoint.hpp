@@ -43,8 +43,10 @@ class Endpoint {
   // Peers are known by their places in the list.
   void add_peers(const std::vector<std::string>& names);
 
-  // Whether the buffers of sends and receives have to be registered.
-  bool registers() const { return registers_; }
+  // Whether a message may have two parts, which need no registration.
+  bool can_gather() const;
+  // Whether the provider hands messages straight to TCP.
+  bool is_plain_tcp() const;
   Registration register_buffer(const void* start, size_t bytes, uint64_t access);
   // Lets peers write there, for as long as the registration lasts.
   std::pair<Registration, Window> expose(std::span<std::byte> memory);
@@ -53,7 +55,8 @@ class Endpoint {
   bool receive(uint64_t tag, std::span<std::byte> room, fid_mr* region, Context& context);
   bool send(uint32_t peer, uint64_t tag, std::span<const std::byte> bytes, fid_mr* region,
             Context& context);
-  // Only if nothing has to be registered.
+  // These two only if it can gather.
+  bool receive(uint64_t tag, std::span<const iovec> parts, Context& context);
   bool send(uint32_t peer, uint64_t tag, std::span<const iovec> parts, Context& context);
   // The bytes are free again at once, and there is no completion.
   bool inject(uint32_t peer, uint64_t tag, std::span<const std::byte> bytes);

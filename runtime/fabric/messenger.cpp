@@ -26,10 +26,10 @@ uint32_t window_for(uint32_t ranks) {
 
 // Over TCP a copy of 64 KiB costs less than one more message. Elsewhere a letter should fit the
 // provider's own eager buffers.
-size_t longest_data_for(const fi_info& interface, uint32_t window) {
-  const std::string_view provider = interface.fabric_attr->prov_name;
+size_t longest_data_for(const Endpoint& endpoint, uint32_t window) {
+  const std::string_view provider = endpoint.info().fabric_attr->prov_name;
   size_t longest = size_t{16} * kKiB - sizeof(Header);
-  if (provider == "net" || provider == "tcp") longest = size_t{64} * kKiB;
+  if (endpoint.is_plain_tcp()) longest = size_t{64} * kKiB;
   if (provider == "shm") longest = size_t{4} * kKiB - sizeof(Header);
   return std::min<size_t>(longest, window / 2 - kCostOfALetter);
 }
@@ -45,7 +45,7 @@ Messenger::Messenger(std::unique_ptr<Endpoint> endpoint, uint32_t rank, uint32_t
                      std::chrono::milliseconds patience)
     : rank_(rank),
       window_(window_for(ranks)),
-      longest_data_(longest_data_for(endpoint->info(), window_)),
+      longest_data_(longest_data_for(*endpoint, window_)),
       peers_(ranks),
       courier_(
           std::move(endpoint), ranks, longest_data_, patience,
@@ -188,7 +188,7 @@ void Messenger::answer(Transfer& transfer, const Header& header, std::span<const
     peer.waiting.push_back(&transfer);
     return courier_.send_letter(transfer.peer, header_for(transfer, Kind::kOffer));
   }
-  std::ranges::copy(data, transfer.bytes.begin());
+  std::copy_n(data.data(), data.size(), transfer.bytes.data());
   peer.consumed += cost_of(data.size());
   if (peer.consumed - peer.reported >= window_ / 2) {
     courier_.send_letter(transfer.peer, header_for(transfer, Kind::kCredit));

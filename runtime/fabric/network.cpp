@@ -67,7 +67,7 @@ class OpenNetwork : public Network {
 };
 
 OpenNetwork::OpenNetwork(const Options& options, Provider provider)
-    : options_(options), choice_(options.algorithms), address_{provider.name, {}} {
+    : options_(options), choice_(options.algorithms, provider.name), address_{provider.name, {}} {
   std::string failure;
   for (Info& interface : provider.interfaces) {
     try {
@@ -168,7 +168,9 @@ void OpenNetwork::connect(const std::vector<std::string>& addresses, uint32_t ra
 }  // namespace
 
 std::unique_ptr<Network> Network::open(const Options& options) {
-  const bool with_writes = Choice(options.algorithms).wants_boards();
+  const std::string likeliest =
+      options.provider.empty() && options.one_host ? "shm" : options.provider;
+  const bool with_writes = Choice(options.algorithms, likeliest).wants_boards();
   std::string failure;
   for (Provider& provider : usable_providers(options.provider, options.one_host, with_writes)) {
     try {

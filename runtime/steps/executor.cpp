@@ -72,7 +72,8 @@ Advance Executor::work_on(const Step& step) {
     operands_.fold(from, readable(step.with.part(elements_done_, count)), into);
     work.folded_bytes = into.size();
   } else {
-    std::ranges::copy(from, into.begin());
+    // Not ranges::copy, which in GCC 12 goes byte by byte.
+    std::copy_n(from.data(), from.size(), into.data());
     work.copied_bytes = into.size();
   }
   elements_done_ += count;

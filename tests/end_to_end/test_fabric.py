@@ -142,6 +142,12 @@ class Hosts(FabricTest):
             with self.subTest(name):
                 self.expect_tcp(hosts, ["mpirun.openmpi", *self.ranks(ranks, [SCENARIOS, name])])
 
+    def test_beside_a_host_mpi_that_uses_libfabric_too(self):
+        over_libfabric = ["--mca", "pml", "cm", "--mca", "mtl", "ofi"]
+        over_libfabric += ["--mca", "mtl_ofi_provider_include", "tcp;ofi_rxm"]
+        words = self.ranks(2, [SCENARIOS, "pending_receive"])
+        self.expect_tcp(2, ["mpirun.openmpi", *over_libfabric, *words])
+
     def test_a_dead_link_is_passed_over(self):
         self.expect_tcp(2, ["mpirun.openmpi", *self.ranks(2, EACH_ONCE)], DEAD_LINKS)
 

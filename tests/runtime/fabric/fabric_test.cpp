@@ -1,7 +1,7 @@
 // Every rank is a network of its own in this process, on loopback.
 #include <malloc.h>
 
-#include <atomic>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <future>
@@ -9,7 +9,9 @@
 #include <thread>
 
 #include "runtime/fabric/addresses.hpp"
+#include "runtime/fabric/endpoint.hpp"
 #include "runtime/fabric/network.hpp"
+#include "runtime/fabric/providers.hpp"
 #include "tests/runtime/support/team_checks.hpp"
 #include "tests/support/catch.hpp"
 
@@ -321,6 +323,24 @@ TEST_CASE("A peer that is gone is an error") {
   const Broadcast root(8, 1);
   CHECK_THROWS_WITH(finish(all_of(team->run(root.collective))),
                     "libfabric cannot reach rank 0 from lo");
+}
+
+TEST_CASE("An operation that fails gives the provider's reason") {
+  const std::string provider = plain_tcp();
+  Endpoint endpoint(std::move(usable_providers(provider, true, false)[0].interfaces[0]), false);
+  endpoint.add_peers({endpoint.name()});
+  std::array<std::byte, 8> room = {};
+  const std::array<std::byte, 16> too_long = {};
+  Context context = {};
+  REQUIRE(endpoint.receive(1, room, nullptr, context));
+  const auto run = [&] {
+    const auto deadline = std::chrono::steady_clock::now() + 30s;
+    for (bool is_sent = false; std::chrono::steady_clock::now() < deadline; endpoint.poll()) {
+      is_sent = is_sent || endpoint.inject(0, 1, too_long);
+    }
+  };
+  CHECK_THROWS_WITH(run(), Catch::Matchers::StartsWith("a message over libfabric's " + provider +
+                                                       " failed: Truncation error"));
 }
 
 TEST_CASE("Opening says what is missing, and leaves the process as it was") {
