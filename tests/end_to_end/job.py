@@ -125,7 +125,7 @@ class JobTest(unittest.TestCase):
         expected = {reason: count * ranks for reason, count in (falls_back or {}).items()}
         self.assertEqual(fallbacks(report), expected)
         entries = report["collectives"].values()
-        self.assertEqual(sum(entry["mpi"] for entry in entries), sum(expected.values()))
+        self.assertEqual(calls(report, "shm") + calls(report, "mpi"), sum(expected.values()))
         self.assertGreater(calls(report, "card"), 0)
         self.assertGreater(sum(entry["card_time_us"] for entry in entries), 0)
         return report

@@ -27,7 +27,8 @@ class Launching(JobTest):
         options = ["--device", "none", "--quiet", "--report", self.report]
         result = self.execute([TUTTI, "run", "-n", 2, *options, "--", *EACH_ONCE])
         self.assertEqual(result.stderr, "")
-        self.assertEqual(fallbacks(self.read_report()), {"no_card": 14})
+        report = self.read_report()
+        self.assertEqual((calls(report, "shm"), fallbacks(report)), (14, {}))
 
     def test_options_override_variables(self):
         variables = {"TUTTI_FABRIC": "ring:3", "TUTTI_DEVICE": "nonsense"}
@@ -136,17 +137,17 @@ class OwnLauncher(JobTest):
         self.preloaded(device="sim", report=self.report)
         self.assertEqual(calls(self.read_report(), "card"), 14)
 
-    def test_passes_through_otherwise(self):
-        (line,) = self.preloaded(report=self.report)
-        self.assertIn("no card was found", line)
-        self.assertEqual(calls(self.read_report(), "mpi"), 14)
+    def test_uses_software_otherwise(self):
+        lines = self.preloaded(report=self.report)
+        self.assertIn("2 ranks without cards", lines[0])
+        self.assertEqual(calls(self.read_report(), "shm"), 14)
 
-    def test_passes_through_without_the_simulator(self):
+    def test_uses_software_without_the_simulator(self):
         alone = shutil.copy(LIBRARY, self.folder)
         shutil.copy(LAYER, self.folder)
         lines = self.preloaded(alone, device="sim", report=self.report)
         self.assertRegex(lines[0], "cannot simulate.*tutti-simulator")
-        self.assertEqual(calls(self.read_report(), "mpi"), 14)
+        self.assertEqual(calls(self.read_report(), "shm"), 14)
 
     def test_a_bad_setting_gets_one_line(self):
         for name, value in (

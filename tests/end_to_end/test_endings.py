@@ -107,8 +107,8 @@ class Endings(JobTest):
     def test_a_second_job_runs_beside_a_private_first(self):
         self.begin()
         descriptors = Path(f"/proc/{self.ranks[0]}/fd").iterdir()
-        (memory,) = (link for link in descriptors if "memfd:tutti" in link.readlink().name)
-        self.assertEqual(stat.S_IMODE(memory.stat().st_mode), 0o600)
+        memories = [link for link in descriptors if "memfd:tutti" in link.readlink().name]
+        self.assertEqual([stat.S_IMODE(link.stat().st_mode) for link in memories], [0o600] * 2)
         result, _ = self.simulate(2, [HEAT])
         self.assertIn("the answer is correct", result.stdout)
         self.assertIsNone(self.job.poll())
