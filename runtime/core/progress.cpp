@@ -83,7 +83,11 @@ void Progress::stop() {
 
 Step Progress::advance_all() {
   const std::unique_lock lock(queues_mutex_, std::try_to_lock);
-  if (!lock) return Step::kBlocked;
+  if (!lock) {
+    // Its holder may be waiting for this very processor.
+    std::this_thread::yield();
+    return Step::kBlocked;
+  }
   // The steps are in order of urgency.
   Step most_urgent = Step::kBlockedOnCard;
   queues_.remove_if([&](Queue& queue) {

@@ -9,9 +9,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A few microseconds' worth. A rank with its own processor then offers it to others all the same,
-// since it cannot know of the program's threads, or of other jobs.
-constexpr uint32_t kPollsBetweenYields = 128;
+// About 10 microseconds' worth.
+constexpr uint32_t kPollsBetweenProgress = 128;
+// A rank with a processor to itself yields only in a long wait, which a thread of the program may
+// cause. Beside another job's busy process, each yield would cost it a time slice.
+constexpr uint32_t kPollsBeforeYields = 1U << 15U;
 // The host MPI yields too when it is idle, so a crowded rank asks it less often.
 constexpr uint32_t kYieldsBetweenProgress = 32;
 // The simulator needs a processor more than those who wait for it do.
@@ -40,8 +42,9 @@ void Waiter::pause(Wait& wait, host::Step outcome) {
   if (outcome == host::Step::kAdvanced) return;
   ++wait.polls;
   if (!surroundings_.is_crowded && !surroundings_.has_simulator) {
-    if (wait.polls % kPollsBetweenYields != 0) return relax();
+    if (wait.polls % kPollsBetweenProgress != 0) return relax();
     progress_others();
+    if (wait.polls < kPollsBeforeYields) return;
   } else if (wait.polls % kYieldsBetweenProgress == 0) {
     progress_others();
   }

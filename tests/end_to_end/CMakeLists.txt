@@ -10,7 +10,7 @@ tutti_add_mpi_program(scenarios
   LIBRARIES Threads::Threads fmt::fmt tutti_card_interface
   HEADERS tests/end_to_end/scenarios tests/support)
 
-foreach(preload forbid_host_forming spoil_alltoall)
+foreach(preload forbid_cross_memory forbid_host_forming spoil_alltoall)
   tutti_add_mpi_program(${preload} MODULE SOURCES preloads/${preload}.cpp LIBRARIES ${CMAKE_DL_LIBS})
   add_dependencies(scenarios ${preload})
   add_dependencies(scenarios-mpich ${preload}-mpich)
@@ -37,6 +37,7 @@ tutti_add_end_to_end_test(exchanges test_exchanges)
 tutti_add_end_to_end_test(fabric test_fabric)
 tutti_add_end_to_end_test(fft test_fft)
 tutti_add_end_to_end_test(mpich_launcher test_mpich_launcher)
+tutti_add_end_to_end_test(software test_software)
 tutti_add_end_to_end_test(hpcc test_applications.Hpcc)
 tutti_add_end_to_end_test(lammps test_applications.Lammps)
 if(TUTTI_RTL)
