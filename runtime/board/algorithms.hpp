@@ -40,9 +40,21 @@ struct Remainder {
 
 // Where all members know the longest block.
 Task exchange(Board& board, const Collective& call);
-// For the v forms of all-to-all, gather and scatter: the first of these tells them.
-Task open_exchange(Board& board, const Collective& call, Remainder& rest);
 Task finish_exchange(Board& board, const Collective& call, Remainder rest);
+
+// Runs what an opening leaves, which has the sizes that the senders gave.
+class Sequel {
+ public:
+  virtual Task finish(const Collective& call, Remainder rest) = 0;
+
+ protected:
+  ~Sequel() = default;
+};
+
+// For calls whose sizes the senders tell. These throw std::runtime_error if one sends too much.
+Task open_broadcast(Board& board, const Collective& call, Sequel& sequel);
+Task open_gather(Board& board, const Collective& call, Sequel& sequel);
+Task open_deal(Board& board, const Collective& call, Sequel& sequel);
 
 // A broadcast, a reduce, an exchange or two members' exscan, from buffer to buffer.
 enum class DirectOutcome : uint8_t { kCopied, kUnsuitable, kRefused };

@@ -2,12 +2,10 @@
 //
 // pull:  For gather and allgather. Each posts its block, piece by piece.
 // deal:  For scatter and all-to-all. A notice has the same stretch of the blocks for many members.
-//
-// Where only some members know a v form's sizes, it opens with a short piece whose header says how
-// far the call goes on.
 #include <algorithm>
 
 #include "runtime/board/algorithms.hpp"
+#include "runtime/board/dealing.hpp"
 #include "runtime/board/pieces.hpp"
 
 namespace tutti::board {
@@ -15,16 +13,6 @@ namespace {
 
 // Below this, more notices with fewer blocks in each are cheaper.
 constexpr size_t kLeastDealtBytes = 1024;
-
-// Two members use the same index for each other, so that an all-to-all in place has sent a stretch
-// before it is overwritten.
-uint32_t pair_index(const Board& board, uint32_t peer) {
-  return board.after(board.rank(), peer);
-}
-
-uint32_t peer_at(const Board& board, uint32_t index) {
-  return index >= board.rank() ? index - board.rank() : index + board.members() - board.rank();
-}
 
 // One notice's worth of a deal.
 struct Hand {
@@ -36,8 +24,7 @@ struct Hand {
   size_t room() const { return piece * indices; }
 };
 
-void post_hand(Board& board, const Collective& call, const Notice& notice, const Hand& hand,
-               uint64_t detail = 0) {
+void post_hand(Board& board, const Collective& call, const Notice& notice, const Hand& hand) {
   size_t end = 0;
   for (uint32_t index = 0; index < hand.indices; ++index) {
     const uint32_t peer = peer_at(board, hand.first_index + index);
@@ -46,7 +33,7 @@ void post_hand(Board& board, const Collective& call, const Notice& notice, const
     call.source.read(peer, hand.offset, {board.room(notice) + index * hand.piece, bytes});
     end = index * hand.piece + bytes;
   }
-  board.post(notice, end, {}, detail);
+  board.post(notice, end);
 }
 
 void take_hand(const Board& board, const Collective& call, const Notice& notice, const Hand& hand,
@@ -55,61 +42,6 @@ void take_hand(const Board& board, const Collective& call, const Notice& notice,
   const size_t bytes = part_of(call.destination.size(block), hand.offset, hand.piece);
   const size_t place = (pair_index(board, dealer) - hand.first_index) * hand.piece;
   call.destination.write(block, hand.offset, board.fetch(dealer, notice, bytes, place));
-}
-
-uint32_t dealers(const Collective& call) {
-  return call.kind == CollectiveKind::kAlltoall ? Board::kEveryone : call.root;
-}
-
-Task open_gather(Board& board, const Collective& call, Remainder& rest) {
-  const size_t piece = board.geometry().short_bytes;
-  const Notice notice = board.next_from(Board::kEveryone, piece);
-  rest = {piece, host::longest_block(call, board.rank(), board.members())};
-  co_await board.free(notice);
-  if (board.rank() != call.root) {
-    const size_t bytes = std::min(call.source.size(), piece);
-    call.source.read(0, 0, {board.room(notice.holding(bytes)), bytes});
-    board.post_to(call.root, notice.holding(bytes), bytes);
-    co_await board.posted(call.root, notice);
-    rest.longest = board.detail(call.root, notice);
-  } else {
-    board.post(notice, 0, {}, rest.longest);
-    keep_own(board, call, 0, piece);
-    for (uint32_t step = 1; step < board.members(); ++step) {
-      const uint32_t member = board.after(call.root, step);
-      const size_t bytes = std::min(call.destination.size(member), piece);
-      co_await board.posted(member, notice);
-      call.destination.write(member, 0, board.fetch(member, notice.holding(bytes), bytes));
-    }
-  }
-  board.release();
-}
-
-Task open_deal(Board& board, const Collective& call, Remainder& rest) {
-  const uint32_t members = board.members();
-  const size_t piece = board.geometry().short_bytes / members;
-  const Notice notice = board.next_from(dealers(call), board.geometry().short_bytes);
-  // A dealer whose blocks are all shorter packs them closer.
-  const auto hand_for = [&](size_t longest) {
-    return Hand{0, std::min(piece, longest), 0, members};
-  };
-  rest = {piece, host::longest_block(call, board.rank(), members)};
-  if (host::gives(call.kind, board.rank() == call.root)) {
-    const Hand hand = hand_for(rest.longest);
-    co_await board.free(notice);
-    post_hand(board, call, notice.holding(hand.room()), hand, rest.longest);
-    keep_own(board, call, 0, piece);
-  }
-  for (uint32_t step = 1; step < members; ++step) {
-    const uint32_t dealer = board.after(board.rank(), step);
-    if (call.kind == CollectiveKind::kScatter && dealer != call.root) continue;
-    co_await board.posted(dealer, notice);
-    const size_t longest = board.detail(dealer, notice);
-    const Hand hand = hand_for(longest);
-    take_hand(board, call, notice.holding(hand.room()), hand, dealer);
-    rest.longest = std::max(rest.longest, longest);
-  }
-  board.release();
 }
 
 Task gather_rest(Board& board, const Collective& call, Remainder rest) {
@@ -172,11 +104,6 @@ Task deal_rest(Board& board, const Collective& call, Remainder rest) {
 }
 
 }  // namespace
-
-Task open_exchange(Board& board, const Collective& call, Remainder& rest) {
-  return call.kind == CollectiveKind::kGather ? open_gather(board, call, rest)
-                                              : open_deal(board, call, rest);
-}
 
 Task finish_exchange(Board& board, const Collective& call, Remainder rest) {
   return host::gives_blocks(call.kind) ? deal_rest(board, call, rest)

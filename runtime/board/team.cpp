@@ -3,7 +3,6 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/board/algorithms.hpp"
 #include "runtime/host/solo_team.hpp"
 
 namespace tutti::board {
@@ -96,40 +95,46 @@ Team::Team(Board board, const Options& options) : board_(std::move(board)), peer
 
 Task Team::run(const Collective& collective) {
   if (board_.members() == 1) return host::SoloTeam::run_alone(collective);
-  const bool is_empty =
-      collective.bytes == 0 && !collective.irregular && collective.kind != kBarrier;
-  if (is_empty) return nothing();
+  const bool has_sizes =
+      collective.kind != kBarrier && collective.kind != kBroadcast && collective.kind != kScatter;
+  if (has_sizes && collective.bytes == 0 && !collective.irregular) return nothing();
   return board_.has_medium() ? flush_after(start(collective)) : start(collective);
 }
 
 Task Team::start(const Collective& collective) {
-  if (collective.irregular && is_exchange(collective.kind) && collective.kind != kAllgather) {
-    return exchange_unknown_sizes(collective);
-  }
   const Plan& plan = plans_[static_cast<size_t>(collective.kind)];
+  switch (collective.kind) {
+    case kBroadcast:
+      // The others are chosen by name, for what they do with short messages too.
+      if (plan.for_short == broadcast_pull) return open_broadcast(board_, collective, *this);
+      if (collective.bytes == 0) return nothing();
+      break;
+    case kScatter: return open_deal(board_, collective, *this);
+    case kAlltoall:
+      if (collective.irregular) return open_deal(board_, collective, *this);
+      break;
+    case kGather:
+      if (collective.irregular) return open_gather(board_, collective, *this);
+      break;
+    default: break;
+  }
   const size_t bytes = collective.irregular
                            ? host::longest_block(collective, board_.rank(), board_.members())
                            : collective.bytes;
   const Algorithm algorithm = bytes >= plan.long_from ? plan.for_long : plan.for_short;
-  Task task = algorithm(board_, collective);
-  return copies_directly(collective.kind, bytes) ? try_directly(collective, std::move(task))
-                                                 : std::move(task);
+  return directly_or(collective, bytes, algorithm(board_, collective));
 }
 
-bool Team::copies_directly(CollectiveKind kind, size_t bytes) const {
-  return bytes >= plans_[static_cast<size_t>(kind)].direct_from && peers_ != nullptr;
+Task Team::finish(const Collective& collective, Remainder rest) {
+  return directly_or(collective, rest.longest,
+                     collective.kind == kBroadcast ? broadcast_pull(board_, collective)
+                                                   : finish_exchange(board_, collective, rest));
 }
 
-Task Team::exchange_unknown_sizes(const Collective& collective) {
-  Remainder rest;
-  co_await open_exchange(board_, collective, rest);
-  if (rest.offset >= rest.longest) co_return;
-  Task task = finish_exchange(board_, collective, rest);
-  if (copies_directly(collective.kind, rest.longest)) {
-    co_await try_directly(collective, std::move(task));
-  } else {
-    co_await task;
-  }
+Task Team::directly_or(const Collective& collective, size_t bytes, Task otherwise) {
+  const size_t least = plans_[static_cast<size_t>(collective.kind)].direct_from;
+  if (bytes < least || peers_ == nullptr) return otherwise;
+  return try_directly(collective, std::move(otherwise));
 }
 
 Task Team::try_directly(const Collective& collective, Task otherwise) {

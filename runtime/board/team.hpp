@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/board/algorithms.hpp"
 #include "runtime/board/board.hpp"
 #include "runtime/host/team.hpp"
 
@@ -14,7 +15,7 @@ namespace tutti::board {
 // The first is the one for short messages among few members.
 std::vector<std::string_view> algorithm_names(CollectiveKind kind);
 
-class Team : public host::Team {
+class Team : public host::Team, private Sequel {
  public:
   // All are equal on every member.
   struct Options {
@@ -40,8 +41,8 @@ class Team : public host::Team {
   };
 
   host::Task start(const host::Collective& collective);
-  bool copies_directly(CollectiveKind kind, size_t bytes) const;
-  host::Task exchange_unknown_sizes(const host::Collective& collective);
+  host::Task finish(const host::Collective& collective, Remainder rest) override;
+  host::Task directly_or(const host::Collective& collective, size_t bytes, host::Task otherwise);
   host::Task try_directly(const host::Collective& collective, host::Task otherwise);
   host::Task flush_after(host::Task task);
 

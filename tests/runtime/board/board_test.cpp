@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
+#include <list>
 #include <memory>
 #include <random>
 #include <vector>
@@ -164,6 +165,78 @@ TEST_CASE("a refused direct copy is done again through the boards, and not tried
   CHECK_NOTHROW(test::check_teams(teams, trial(peers.patience)));
   CHECK(peers.copies > peers.patience);
   CHECK(peers.copies <= peers.patience + 3);
+}
+
+TEST_CASE("a receiver that expects more gets what was sent, and one that expects less is told") {
+  using enum CollectiveKind;
+  const uint32_t members = GENERATE(2U, 3U);
+  const CollectiveKind kind = GENERATE(kBroadcast, kScatter, kGather, kAlltoall);
+  const size_t sent = GENERATE(0U, 5U, 100U, 3000U);
+  const size_t expected = GENERATE(4U, 110U, 5000U);
+  const size_t algorithms = GENERATE(0U, 4U);
+  CAPTURE(members, kind, sent, expected, algorithms);
+  constexpr size_t kStride = 5000;
+  constexpr std::byte kUntouched{0xEE};
+
+  const Memory memory(members, kTwoRings);
+  OwnMemory peers;
+  struct Member {
+    std::vector<std::byte> source;
+    std::vector<std::byte> destination;
+    std::vector<host::Block> sends;
+    std::vector<host::Block> receives;
+    host::Collective call;
+  };
+  std::vector<Member> all(members);
+  std::deque<Team> teams;
+  std::list<host::Task> tasks;
+  for (uint32_t rank = 0; rank < members; ++rank) {
+    auto& [source, destination, sends, receives, call] = all[rank];
+    source.assign(members * kStride, static_cast<std::byte>(rank + 1));
+    destination.assign(members * kStride, kUntouched);
+    for (uint32_t peer = 0; peer < members; ++peer) {
+      sends.push_back({static_cast<std::ptrdiff_t>(peer * kStride), sent});
+      receives.push_back({sends.back().offset, peer == rank ? sent : expected});
+    }
+    const bool is_root = rank == 0;
+    call = {.kind = kind, .irregular = kind != kBroadcast};
+    if (host::gives(kind, is_root)) {
+      call.source = host::gives_blocks(kind) ? host::Operand::listed(source.data(), sends.data())
+                                             : host::Operand::single(source.data(), sent);
+    }
+    if (host::gets(kind, is_root)) {
+      call.destination = host::gets_blocks(kind)
+                             ? host::Operand::listed(destination.data(), receives.data())
+                             : host::Operand::single(destination.data(), is_root ? sent : expected);
+    }
+    if (kind == kBroadcast) {
+      call.source = call.destination = is_root ? call.source : call.destination;
+      call.bytes = call.source.size();
+    }
+    teams.emplace_back(Board(memory.boards, rank, kTwoRings),
+                       Team::Options{nth_algorithms(algorithms), false, &peers});
+    tasks.push_back(teams.back().run(call));
+  }
+  const auto run_all = [&] {
+    for (int round = 0; round < 1000; ++round) {
+      tasks.remove_if([](host::Task& task) { return task.step() == host::Step::kDone; });
+    }
+  };
+  if (sent > expected) {
+    CHECK_THROWS_WITH(run_all(), "a member sends " + std::to_string(sent) +
+                                     " bytes to one that expects " + std::to_string(expected));
+    return;
+  }
+  run_all();
+  REQUIRE(tasks.empty());
+  for (uint32_t rank = 0; rank < members; ++rank) {
+    std::vector<std::byte> wanted(members * kStride, kUntouched);
+    const bool gets = kind == kBroadcast ? rank != 0 : host::gets(kind, rank == 0);
+    for (uint32_t from = 0; gets && from < (host::gets_blocks(kind) ? members : 1); ++from) {
+      std::fill_n(&wanted[from * kStride], sent, static_cast<std::byte>(from + 1));
+    }
+    CHECK((all[rank].destination == wanted));
+  }
 }
 
 // The ranks of one host.
