@@ -9,6 +9,7 @@
 #include <cstring>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 namespace tutti::fabric {
 namespace {
@@ -69,24 +70,29 @@ bool is_usable(const fi_info& interface, bool one_host) {
   return !ip.starts_with("fe80:") && (one_host || !is_loopback(ip));
 }
 
+// Loopback, then IPv4. Otherwise the order stays libfabric's, which has the fastest links first.
+std::pair<bool, bool> unlikeliness(const Info& interface) {
+  const std::string ip = ip_address(*interface);
+  return {!is_loopback(ip), ip.find(':') != std::string::npos};
+}
+
+// After its equals.
+template <class Item, class Key>
+auto insert_by(std::vector<Item>& items, Item item, const Key& key) {
+  const auto place = std::ranges::upper_bound(items, key(item), {}, key);
+  return items.insert(place, std::move(item));
+}
+
 void add(std::vector<Provider>& providers, const fi_info& interface) {
   const std::string name = interface.fabric_attr->prov_name;
   auto provider = std::ranges::find(providers, name, &Provider::name);
-  if (provider == providers.end()) provider = providers.insert(provider, {name, {}});
+  if (provider == providers.end()) provider = insert_by(providers, {name, {}}, standing);
   const bool is_known = std::ranges::any_of(provider->interfaces, [&](const Info& known) {
     return std::strcmp(known->fabric_attr->name, interface.fabric_attr->name) == 0 &&
            std::strcmp(known->domain_attr->name, interface.domain_attr->name) == 0;
   });
-  if (!is_known) provider->interfaces.emplace_back(library().copy_info(&interface));
-}
-
-// Otherwise the order stays libfabric's, which has the fastest links first.
-void keep_likeliest(std::vector<Info>& interfaces, bool one_host) {
-  std::ranges::stable_sort(interfaces, {}, [](const Info& interface) {
-    const std::string ip = ip_address(*interface);
-    return std::pair(!is_loopback(ip), ip.find(':') != std::string::npos);
-  });
-  interfaces.resize(std::min(interfaces.size(), one_host ? 1 : kMostInterfaces));
+  if (!is_known)
+    insert_by(provider->interfaces, Info(library().copy_info(&interface)), unlikeliness);
 }
 
 }  // namespace
@@ -118,8 +124,9 @@ std::vector<Provider> usable_providers(const std::string& wanted, bool one_host,
                                         : " that reaches other hosts";
     throw std::runtime_error("libfabric has no provider" + named + lack);
   }
-  for (Provider& provider : providers) keep_likeliest(provider.interfaces, one_host);
-  std::ranges::stable_sort(providers, {}, standing);
+  for (auto& [name, interfaces] : providers) {
+    interfaces.resize(std::min(interfaces.size(), one_host ? 1 : kMostInterfaces));
+  }
   return providers;
 }
 

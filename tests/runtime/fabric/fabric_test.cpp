@@ -218,8 +218,7 @@ TEST_CASE("Teams do without boards while there are none, and get those of teams 
     for (int step = 0; step < 100; ++step) {
       if (sender.step() == host::Step::kDone) return false;
     }
-    REQUIRE(finish(all_of(std::move(sender), repeat(*teams[1], reader.collective, 20, received))));
-    return true;
+    return finish(all_of(std::move(sender), repeat(*teams[1], reader.collective, 20, received)));
   };
   std::vector<Teams> holders;
   while (holders.size() < 32) CHECK(has_boards(holders.emplace_back(job.teams({0, 1}))));
@@ -273,7 +272,8 @@ TEST_CASE("No group holds up another") {
   for (size_t group = kGroups; group-- != 0;) {
     auto tasks = all_of(groups[group][1 - early]->run(calls[group][1 - early].collective));
     if (!is_done[group]) tasks.push_back(std::move(started[group]));
-    REQUIRE(finish(std::move(tasks)));
+    const bool finished = finish(std::move(tasks));
+    REQUIRE(finished);
     REQUIRE(calls[group][1].buffer == std::vector<uint8_t>(bytes, group + 1));
   }
 }
