@@ -5,6 +5,11 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_subdirectory(types)
 
 set(sources
+    births.cpp
+    check/checker.cpp
+    check/declaration.cpp
+    check/meeting.cpp
+    check/post.cpp
     communicators.cpp
     describer.cpp
     device_buffers.cpp
@@ -20,6 +25,11 @@ set(sources
     offloaded.cpp
     offloader.cpp
     payload.cpp
+    requests/batch.cpp
+    requests/plan.cpp
+    requests/ticket.cpp
+    requests/wrap_completions.cpp
+    requests/wrap_controls.cpp
     world.cpp
     wrap_constructors.cpp
     wrap_lifetimes.cpp

@@ -14,6 +14,6 @@ std::optional<int> started(const Arguments& arguments, MPI_Request* request);
 
 // After the host MPI's own routine has made a persistent collective, or failed to. Returns its
 // status. The host's request stays the program's handle, so PMPI_Start still works on it.
-int planned(const Arguments& arguments, int host_status, const MPI_Request* request);
+int planned(const Arguments& arguments, int host_status, MPI_Request* request);
 
 }  // namespace tutti::mpi

@@ -1,12 +1,17 @@
 #include "runtime/mpi/offloaded.hpp"
 
+#include "runtime/mpi/check/checker.hpp"
 #include "runtime/mpi/layer.hpp"
+#include "runtime/mpi/or_abort.hpp"
 
 namespace tutti::mpi {
 
 std::optional<int> offloaded(const Arguments& arguments) {
   Layer* layer = Layer::current();
   if (layer == nullptr) return std::nullopt;
+  if (Checker* checker = Checker::current()) [[unlikely]] {
+    or_abort([&] { checker->check(arguments, Mode::kBlocking); });
+  }
   Offloader* offloader = layer->offloader();
   if (offloader == nullptr) {
     layer->runtime().count_host_call({.routine = arguments.routine});

@@ -10,6 +10,14 @@ tutti_add_mpi_program(scenarios
   LIBRARIES Threads::Threads fmt::fmt tutti_card_interface
   HEADERS tests/end_to_end/scenarios tests/support)
 
+tutti_add_mpi_program(requests
+  SOURCES requests/collectives.cpp requests/completions.cpp requests/disputes.cpp
+          requests/lifetimes.cpp requests/misuses.cpp requests/trial.cpp scenarios/checks.cpp
+          scenarios/main.cpp
+  LIBRARIES Threads::Threads fmt::fmt tutti_card_interface
+  HEADERS tests/end_to_end/requests tests/end_to_end/scenarios tests/support)
+tutti_add_mpi_program(sessions SOURCES requests/sessions.cpp)
+
 foreach(preload forbid_cross_memory forbid_host_forming spoil_alltoall)
   tutti_add_mpi_program(${preload} MODULE SOURCES preloads/${preload}.cpp LIBRARIES ${CMAKE_DL_LIBS})
   add_dependencies(scenarios ${preload})
@@ -38,6 +46,8 @@ tutti_add_end_to_end_test(fabric test_fabric)
 tutti_add_end_to_end_test(fft test_fft)
 tutti_add_end_to_end_test(mpich_launcher test_mpich_launcher)
 tutti_add_end_to_end_test(software test_software)
+tutti_add_end_to_end_test(requests test_requests.Requests)
+tutti_add_end_to_end_test(check test_requests.Check)
 tutti_add_end_to_end_test(hpcc test_applications.Hpcc)
 tutti_add_end_to_end_test(lammps test_applications.Lammps)
 if(TUTTI_RTL)

@@ -1,0 +1,75 @@
+// The requests of one Wait or Test call. Tutti only completes its tickets: the host MPI's routine
+// then finds statuses, indices and errors, as for any request.
+#pragma once
+
+#include <mpi.h>
+
+#include <span>
+
+#include "runtime/mpi/check/checker.hpp"
+#include "runtime/mpi/or_abort.hpp"
+#include "runtime/mpi/requests/plan.hpp"
+#include "runtime/mpi/requests/ticket.hpp"
+
+namespace tutti::mpi {
+
+// Empty for arguments that the host MPI will refuse.
+inline std::span<MPI_Request> handles_at(MPI_Request* handles, int count) {
+  return {handles, handles == nullptr || count < 0 ? 0 : static_cast<size_t>(count)};
+}
+
+class Batch {
+ public:
+  // If not, the host MPI's routine is all there is to do.
+  static bool may_matter() {
+    return Tickets::any() || Checker::current() != nullptr ||
+           (kHostWaitsForIdlePlans && Plans::any());
+  }
+
+  // For as long as it lasts, each active plan's ticket takes the plan's place among the handles.
+  explicit Batch(std::span<MPI_Request> handles);
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+  ~Batch();
+
+  // Returns the status of `host_test()`.
+  template <class Test>
+  int test(const Test& host_test) {
+    if (!settle()) advance();
+    return host_test();
+  }
+
+  // `host_test(ends)` sets its flag where `host_wait()` would return.
+  template <class Wait, class Test>
+  int wait(const Wait& host_wait, const Test& host_test) {
+    if (settle()) return host_wait();
+    int status = MPI_SUCCESS;
+    int ends = 0;
+    Layer::current()->runtime().wait_until([&] {
+      if (settle()) return true;
+      // A turn of the host MPI takes time, and it may yield the processor.
+      if (may_end_early_) status = host_test(ends);
+      return status != MPI_SUCCESS || ends != 0;
+    });
+    return status != MPI_SUCCESS || ends != 0 ? status : host_wait();
+  }
+
+ private:
+  struct StandIn {
+    size_t index;
+    std::shared_ptr<Plan> plan;
+    MPI_Request plan_handle;
+  };
+
+  // Completes the tickets that are done. Whether the host MPI can do the rest alone.
+  bool settle();
+  void advance();
+
+  std::span<MPI_Request> handles_;
+  std::vector<StandIn> stand_ins_;
+  Tickets::Found open_;
+  // Whether the host MPI might end the wait before another ticket is done.
+  bool may_end_early_ = false;
+};
+
+}  // namespace tutti::mpi
