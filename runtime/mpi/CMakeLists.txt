@@ -27,6 +27,7 @@ set(sources
     payload.cpp
     requests/batch.cpp
     requests/plan.cpp
+    requests/shortcut.cpp
     requests/ticket.cpp
     requests/wrap_completions.cpp
     requests/wrap_controls.cpp

@@ -9,7 +9,7 @@
 #include "runtime/mpi/members.hpp"
 #include "runtime/mpi/or_abort.hpp"
 #include "runtime/mpi/payload.hpp"
-#include "runtime/mpi/requests/plan.hpp"
+#include "runtime/mpi/requests/shortcut.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -51,7 +51,7 @@ std::optional<int> start(Layer& layer, const Arguments& arguments, MPI_Request* 
 
   std::shared_ptr<core::Request> work = std::make_shared<Work>(arguments, description);
   runtime.start(communicator.group, work);
-  *request = Ticket::issue(std::move(work), handle)->handle();
+  *request = Shortcut::issue(std::move(work), handle, nullptr, MPI_REQUEST_NULL)->handle();
   return MPI_SUCCESS;
 }
 

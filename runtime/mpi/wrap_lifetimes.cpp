@@ -5,7 +5,7 @@
 #include "runtime/mpi/host_mpi.hpp"
 #include "runtime/mpi/lineages.hpp"
 #include "runtime/mpi/or_abort.hpp"
-#include "runtime/mpi/requests/plan.hpp"
+#include "runtime/mpi/requests/shortcut.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 int end_requests(MPI_Comm /*self*/, int /*key*/, void* /*attribute*/, void* /*state*/) {
   or_abort([] {
     if (Checker::current() != nullptr) Checker::finish();
-    if (Tickets::any()) Layer::current()->runtime().wait_until(Ticket::complete_all_that_are_done);
+    Shortcut::close();
+    if (Ticket::any()) Layer::current()->runtime().wait_until(Ticket::complete_all_that_are_done);
   });
   return MPI_SUCCESS;
 }
@@ -23,6 +24,7 @@ void begin_requests() {
   core::Runtime& runtime = Layer::current()->runtime();
   lineages::start();
   if (runtime.settings().check) Checker::start(runtime);
+  Shortcut::open();
   prepare_group(MPI_COMM_WORLD);
   prepare_group(MPI_COMM_SELF);
   // MPI_Finalize deletes this after the program's attributes, and before the layer's.

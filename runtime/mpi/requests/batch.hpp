@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <span>
 
 #include "runtime/mpi/check/checker.hpp"
@@ -22,7 +23,7 @@ class Batch {
  public:
   // If not, the host MPI's routine is all there is to do.
   static bool may_matter() {
-    return Tickets::any() || Checker::current() != nullptr ||
+    return Ticket::any() || Checker::current() != nullptr ||
            (kHostWaitsForIdlePlans && Plans::any());
   }
 
@@ -45,12 +46,13 @@ class Batch {
     if (settle()) return host_wait();
     int status = MPI_SUCCESS;
     int ends = 0;
-    Layer::current()->runtime().wait_until([&] {
+    const auto may_return = [&] {
       if (settle()) return true;
       // A turn of the host MPI takes time, and it may yield the processor.
       if (may_end_early_) status = host_test(ends);
       return status != MPI_SUCCESS || ends != 0;
-    });
+    };
+    Layer::current()->runtime().wait_until(std::cref(may_return));
     return status != MPI_SUCCESS || ends != 0 ? status : host_wait();
   }
 

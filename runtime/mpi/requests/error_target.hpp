@@ -12,6 +12,9 @@ class ErrorTarget {
   explicit ErrorTarget(MPI_Comm communicator) : communicator_(communicator) {}
 
   MPI_Comm communicator() const { return communicator_; }
+  void aim_at(MPI_Comm communicator) {
+    communicator_.store(communicator, std::memory_order_relaxed);
+  }
   // A request may outlive its communicator.
   void forget(MPI_Comm freed) { communicator_.compare_exchange_strong(freed, MPI_COMM_WORLD); }
 

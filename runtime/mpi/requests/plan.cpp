@@ -2,6 +2,7 @@
 
 #include "runtime/mpi/check/checker.hpp"
 #include "runtime/mpi/layer.hpp"
+#include "runtime/mpi/requests/shortcut.hpp"
 
 namespace tutti::mpi {
 
@@ -17,7 +18,7 @@ int Plan::start(MPI_Request* handle) {
   last_ran_in_tutti_ = group_ && runtime.accepts(*group_, call_);
   if (!last_ran_in_tutti_) return PMPI_Start(handle);
   runtime.start(group_, work_);
-  ticket_ = Ticket::issue(work_, communicator());
+  ticket_ = Shortcut::issue(work_, communicator(), this, *handle);
   return MPI_SUCCESS;
 }
 

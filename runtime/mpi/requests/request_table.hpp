@@ -37,6 +37,13 @@ class RequestTable {
     return node ? std::move(node.mapped()) : nullptr;
   }
 
+  static std::shared_ptr<Entry> at(const MPI_Request* handle) {
+    if (!any() || handle == nullptr) return nullptr;
+    const std::lock_guard lock(mutex);
+    const auto entry = entries().find(*handle);
+    return entry != entries().end() ? entry->second : nullptr;
+  }
+
   static Found find(std::span<const MPI_Request> handles) {
     Found found;
     if (!any()) return found;

@@ -21,13 +21,8 @@ MPI_Status make_empty_status() {
   return status;
 }
 
-const MPI_Status& empty_status() {
-  static const MPI_Status kStatus = make_empty_status();
-  return kStatus;
-}
-
 int query(void* /*ticket*/, MPI_Status* status) {
-  *status = empty_status();
+  *status = Ticket::empty_status();
   return MPI_SUCCESS;
 }
 
@@ -67,7 +62,7 @@ int start_host_request(Ticket* ticket, MPI_Request* handle) {
 int poll_all() {
   constexpr size_t kTurnsBetweenLooks = 16;
   thread_local size_t turns_left = 0;
-  if (!Tickets::any() || turns_left-- > 0) return 0;
+  if (!Ticket::any() || turns_left-- > 0) return 0;
   turns_left = kTurnsBetweenLooks + Tickets::size();
   or_abort(Ticket::complete_all_that_are_done);
   return 0;
@@ -88,6 +83,11 @@ int start_host_request(Ticket* ticket, MPI_Request* handle) {
 
 }  // namespace
 
+const MPI_Status& Ticket::empty_status() {
+  static const MPI_Status kStatus = make_empty_status();
+  return kStatus;
+}
+
 std::shared_ptr<Ticket> Ticket::issue(std::shared_ptr<const core::Request> work,
                                       MPI_Comm communicator) {
   // It is made here, since the host MPI may hold its lock when it asks for it.
@@ -105,13 +105,25 @@ bool Ticket::complete_all_that_are_done() {
 }
 
 bool Ticket::complete_if_done() {
-  return is_complete_ || or_abort([&] {
+  return is_complete_ || is_idle() || or_abort([&] {
            if (work_->done()) complete();
            return is_complete_.load();
          });
 }
 
+void Ticket::retire() {
+  work_.reset();
+  idle_tickets.store(1, std::memory_order_relaxed);
+}
+
+void Ticket::reuse(std::shared_ptr<const core::Request> work, MPI_Comm communicator) {
+  work_ = std::move(work);
+  aim_at(communicator);
+  idle_tickets.store(0, std::memory_order_relaxed);
+}
+
 void Ticket::discard() {
+  if (is_idle()) idle_tickets.store(0, std::memory_order_relaxed);
   complete();
   MPI_Request handle = handle_;
   require_success(PMPI_Request_free(&handle));

@@ -15,6 +15,9 @@
 
 namespace tutti::mpi {
 
+class Ticket;
+using Tickets = RequestTable<Ticket>;
+
 class Ticket : public ErrorTarget {
  public:
   Ticket(std::shared_ptr<const core::Request> work, MPI_Comm communicator)
@@ -23,23 +26,33 @@ class Ticket : public ErrorTarget {
   // For work that has been started. The ticket is in the table until the host frees its request.
   static std::shared_ptr<Ticket> issue(std::shared_ptr<const core::Request> work,
                                        MPI_Comm communicator);
+  // Whether the program may hold one.
+  static bool any() { return Tickets::size() != idle_tickets.load(std::memory_order_relaxed); }
+  static const MPI_Status& empty_status();
   // Whether all are now complete.
   static bool complete_all_that_are_done();
 
   MPI_Request handle() const { return handle_; }
+  const core::Request& work() const { return *work_; }
+  bool is_complete() const { return is_complete_; }
   // Whether it is now complete. Ends the job if the work has failed.
   bool complete_if_done();
   // The work goes on by itself.
   void discard();
 
+  // One at a time that is not complete can be kept for other work, if no other thread calls MPI.
+  bool is_idle() const { return !work_; }
+  void retire();
+  void reuse(std::shared_ptr<const core::Request> work, MPI_Comm communicator);
+
  private:
   void complete();
+
+  static inline std::atomic<size_t> idle_tickets = 0;
 
   std::shared_ptr<const core::Request> work_;
   MPI_Request handle_ = MPI_REQUEST_NULL;
   std::atomic<bool> is_complete_ = false;
 };
-
-using Tickets = RequestTable<Ticket>;
 
 }  // namespace tutti::mpi

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "runtime/mpi/requests/batch.hpp"
+#include "runtime/mpi/requests/shortcut.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -46,6 +47,7 @@ namespace mpi = tutti::mpi;
 extern "C" {
 
 int MPI_Wait(MPI_Request* request, MPI_Status* status) {
+  if (mpi::Ticket::any() && mpi::Shortcut::wait(request, status)) return MPI_SUCCESS;
   return mpi::wait(
       request, 1, [=] { return PMPI_Wait(request, status); },
       [=](int& ends) { return PMPI_Test(request, &ends, status); });
