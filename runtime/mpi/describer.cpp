@@ -11,6 +11,9 @@ namespace {
 
 using enum CollectiveKind;
 
+// MPICH does not look at an empty buffer's address, nor at its type in a broadcast or a w form.
+constexpr bool kIgnoresEmpty = !kHostIsOpenMpi;
+
 bool mpich_checks_aliases() {
   for (const char* name : {"MPIR_CVAR_COLL_ALIAS_CHECK", "MPICH_COLL_ALIAS_CHECK"}) {
     if (const char* value = std::getenv(name)) return std::strtol(value, nullptr, 0) != 0;
@@ -103,7 +106,9 @@ inline const Fault* Describer::check_type(MPI_Datatype handle, Commit commit,
 
 inline const Fault* Describer::check_buffer(const BufferArgument& buffer, int members,
                                             Commit commit, const Datatype*& type) {
-  if (buffer.in_place()) return &faults::kInPlace;
+  if (buffer.in_place() && (!kIgnoresEmpty || buffer.is_listed() || buffer.count != 0)) {
+    return &faults::kInPlace;
+  }
   if (buffer.is_listed()) return check_blocks(buffer, members, commit, type);
   if (const Fault* fault = check_type(buffer.datatype, commit, type)) return fault;
   if (!is_valid(buffer.count, *type)) return &faults::kCount;
@@ -119,8 +124,7 @@ const Fault* Describer::check_blocks(const BufferArgument& buffer, int members, 
   }
   for (int block = 0; block < members; ++block) {
     const MPI_Count count = buffer.counts[block];
-    // MPICH does not look at the type of an empty block.
-    if (count == 0 && !kHostIsOpenMpi) continue;
+    if (count == 0 && kIgnoresEmpty) continue;
     const Datatype* own = type;
     if (const Fault* fault =
             has_one_type ? nullptr : check_type(buffer.datatypes[block], commit, own)) {
@@ -141,6 +145,10 @@ inline size_t Describer::block_bytes(const BufferArgument& buffer, const Datatyp
 }
 
 const Fault* Describer::describe_broadcast(const Arguments& arguments, Description& description) {
+  if (kIgnoresEmpty && arguments.receive.count == 0) {
+    description.receive_type = datatypes_.find(MPI_BYTE);
+    return nullptr;
+  }
   const Fault* fault =
       check_buffer(arguments.receive, 1, Commit::kRequired, description.receive_type);
   if (fault != nullptr) return fault;
@@ -224,7 +232,9 @@ inline const Fault* Describer::place_vectors(const Arguments& arguments, Descrip
     if (it.in_place) return &faults::kInPlace;
   } else if (it.kind != kExscan || it.rank != 0 || it.in_place) {
     const bool is_allreduce = it.kind == kAllreduce;
-    if (receive.in_place()) return is_allreduce ? &faults::kAllreduceInPlace : &faults::kInPlace;
+    if (receive.in_place() && (has_data || !kIgnoresEmpty)) {
+      return is_allreduce ? &faults::kAllreduceInPlace : &faults::kInPlace;
+    }
     it.receives = it.in_place || send.count_for(it.rank) != 0;
     if (it.receives && has_data && is_null_buffer(receive.start, *it.send_type)) {
       return &faults::kNullBuffer;

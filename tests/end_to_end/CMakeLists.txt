@@ -7,7 +7,8 @@ tutti_add_mpi_program(scenarios
           scenarios/exchange_check.cpp scenarios/exchanges.cpp scenarios/forming.cpp
           scenarios/main.cpp scenarios/mishaps.cpp scenarios/partial_reductions.cpp
           scenarios/reductions.cpp scenarios/sequences.cpp scenarios/typed_blocks.cpp
-  LIBRARIES Threads::Threads fmt::fmt tutti_card_interface
+          scenarios/errors.cpp scenarios/gpu_buffers.cpp scenarios/user_operations.cpp
+  LIBRARIES Threads::Threads fmt::fmt tutti_card_interface ${CMAKE_DL_LIBS}
   HEADERS tests/end_to_end/scenarios tests/support)
 
 tutti_add_mpi_program(requests
@@ -18,13 +19,20 @@ tutti_add_mpi_program(requests
   HEADERS tests/end_to_end/requests tests/end_to_end/scenarios tests/support)
 tutti_add_mpi_program(sessions SOURCES requests/sessions.cpp)
 
-foreach(preload forbid_cross_memory forbid_host_forming spoil_alltoall)
+foreach(preload forbid_cross_memory forbid_host_forming gpu_aware_mpi spoil_alltoall)
   tutti_add_mpi_program(${preload} MODULE SOURCES preloads/${preload}.cpp LIBRARIES ${CMAKE_DL_LIBS})
   add_dependencies(scenarios ${preload})
   add_dependencies(scenarios-mpich ${preload}-mpich)
 endforeach()
 
 add_subdirectory(bindings)
+foreach(runtime cuda hsa-runtime64)
+  add_library(mock_${runtime} SHARED preloads/mock_gpu.cpp)
+  target_link_libraries(mock_${runtime} PRIVATE tutti_warnings)
+  set_target_properties(mock_${runtime} PROPERTIES OUTPUT_NAME ${runtime} SOVERSION 1
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin/mock)
+  add_dependencies(gpu_aware_mpi mock_${runtime})
+endforeach()
 
 set(unittest ${CMAKE_COMMAND} -E env TEST_BUILD_FOLDER=${PROJECT_BINARY_DIR}
              ${Python3_EXECUTABLE} -B -m unittest --verbose)
@@ -43,6 +51,7 @@ tutti_add_end_to_end_test(command test_command)
 tutti_add_end_to_end_test(endings test_endings)
 tutti_add_end_to_end_test(exchanges test_exchanges)
 tutti_add_end_to_end_test(fabric test_fabric)
+tutti_add_end_to_end_test(faults test_faults)
 tutti_add_end_to_end_test(fft test_fft)
 tutti_add_end_to_end_test(mpich_launcher test_mpich_launcher)
 tutti_add_end_to_end_test(software test_software)
@@ -56,4 +65,4 @@ endif()
 
 add_custom_target(test-huge COMMAND ${unittest} test_huge
                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
-add_dependencies(test-huge tutti scenarios)
+add_dependencies(test-huge tutti scenarios scenarios-mpich)

@@ -1,11 +1,9 @@
-"""Takes minutes and 6 GiB, so it belongs to the target test-huge and not to CTest."""
+"""Takes minutes and 9 GiB, so it belongs to the target test-huge and not to CTest."""
 
-from job import JobTest
+from path_test import PathTest
 
 
-class Huge(JobTest):
-    def test_broadcast_of_more_than_2_gib(self):
-        self.scenario("huge_broadcast", 2, "--profile", "ideal", timeout=3600)
-
-    def test_gather_of_more_than_2_gib(self):
-        self.scenario("huge_gather", 2, "--profile", "ideal", timeout=3600)
+class Huge(PathTest):
+    def test_more_than_2_gib(self):
+        names = "huge_broadcast huge_gather huge_allreduce huge_alltoall"
+        self.on_every_path(lambda mpi, path: self.scenarios(mpi, path, 2, names, timeout=3600))

@@ -62,6 +62,15 @@ const Scenario kSlotReuse("slot_reuse", [] {
   }
 });
 
+// The host MPI gives the handle of a freed communicator to the next, which has other members.
+const Scenario kHandleReuse("handle_reuse", [] {
+  for (uint64_t round = 0; round < 24; ++round) {
+    MPI_Comm comm = split(rank_in() < static_cast<int>(round % size_of()), -rank_in());
+    check_allreduce(comm, {.seed = round});
+    (round % 4 < 2 ? PMPI_Comm_free : MPI_Comm_free)(&comm);
+  }
+});
+
 // Rank 0 alone runs out, ten communicators before the end: 70 calls a rank fall back.
 const Scenario kSlotsRunOut("slots_run_out", [] {
   constexpr uint32_t kHeldByRankZero = 10;

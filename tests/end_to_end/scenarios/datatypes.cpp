@@ -129,7 +129,7 @@ const Scenario kDatatypes("datatypes", [] {
       }
     }
   }
-  // More than one block of packed bytes.
+  // Longer than any path packs at once.
   check_shape(rank_in() == 0 ? Shape::kAbsolute : Shape::kStrided, (1 << 18) + 3, 0);
 });
 

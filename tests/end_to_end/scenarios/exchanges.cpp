@@ -157,19 +157,6 @@ const Scenario kDatatypes("exchange_datatypes", [] {
   check_interleaved_buffers();
 });
 
-const Scenario kDenseTypes("exchange_dense_types", [] {
-  for (const Exchange routine : {kAlltoall, kAlltoallv, kAllgather, kScatterv}) {
-    for (const Element element : {Element::kContiguous, Element::kShifted, Element::kJoinedStruct,
-                                  Element::kJoinedVector}) {
-      check_exchange(MPI_COMM_WORLD, {.routine = routine,
-                                      .bytes = 400,
-                                      .sent = element,
-                                      .received = element,
-                                      .from_bottom = rank_in() == 0});
-    }
-  }
-});
-
 const Scenario kCommunicators("exchange_communicators", [] {
   uint64_t seed = 0;
   for_each_kind_of_communicator([&](MPI_Comm comm) { check_each_exchange(comm, seed += 100); });
@@ -229,6 +216,29 @@ const Scenario kIntercommunicator("exchange_intercommunicator", [] {
   MPI_Gather(&own, 1, MPI_INT, all.data(), 1, MPI_INT, side == 0 ? MPI_ROOT : 0, bridge);
   expect(side == 1 || all == expected, "the other side's ranks at the root");
   check_each_exchange(half, 0);
+});
+
+// On two ranks, whose blocks each have more bytes than an int can count. One of them has a datatype
+// that runs backwards.
+const Scenario kHugeAlltoall("huge_alltoall", [] {
+  constexpr int kCount = (1 << 28) + 3;
+  const int64_t rank = rank_in();
+  MPI_Datatype backwards = MPI_DATATYPE_NULL;
+  MPI_Type_create_resized(MPI_INT64_T, 0, -8, &backwards);
+  MPI_Type_commit(&backwards);
+  std::vector<int64_t> numbers(size_t{2} * kCount);
+  const auto at = [&](int64_t index) {
+    return &numbers[rank == 0 ? index : 2 * kCount - 1 - index];
+  };
+  for (int64_t index = 0; index < 2 * kCount; ++index) *at(index) = 2 * index + rank;
+  MPI_Alltoall(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, at(0), kCount,
+               rank == 0 ? MPI_INT64_T : backwards, MPI_COMM_WORLD);
+  for (int64_t index = 0; index < 2 * kCount; ++index) {
+    if (*at(index) != 2 * (rank * kCount + index % kCount) + index / kCount) {
+      expect(false, "every number in its place");
+    }
+  }
+  MPI_Type_free(&backwards);
 });
 
 // On two ranks. One block has more bytes than an int can count, and so has the other's offset.

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <span>
 #include <string>
 
 #include "tests/end_to_end/scenarios/scenario.hpp"
@@ -35,14 +37,19 @@ void expect(bool holds, std::string_view what, Where where) {
 
 int main(int argc, char** argv) {
   using namespace tutti::test;
-  const auto entry = registry().find(argc == 2 ? argv[1] : "");
-  if (entry == registry().end()) {
-    std::fputs("usage: scenarios NAME\n", stderr);
+  std::vector<Entry> chosen;
+  int thread_level = MPI_THREAD_SINGLE;
+  for (const char* name : std::span(argv + 1, argv + argc)) {
+    if (!registry().contains(name)) break;
+    thread_level = std::max(thread_level, chosen.emplace_back(registry()[name]).thread_level);
+  }
+  if (chosen.empty() || std::ssize(chosen) != argc - 1) {
+    std::fputs("usage: scenarios NAME...\n", stderr);
     return EXIT_FAILURE;
   }
   int provided = 0;
-  MPI_Init_thread(&argc, &argv, entry->second.thread_level, &provided);
-  expect(provided >= entry->second.thread_level, "the thread level that was asked for");
-  entry->second.body();
+  MPI_Init_thread(&argc, &argv, thread_level, &provided);
+  expect(provided >= thread_level, "the thread level that was asked for");
+  for (const Entry& entry : chosen) entry.body();
   MPI_Finalize();
 }

@@ -250,52 +250,34 @@ const Scenario kSameBits("same_bits", [] {
   }
 });
 
-using Matrix = std::array<int, 4>;
-
-Matrix multiply(const Matrix& a, const Matrix& b) {
-  return {a[0] * b[0] + a[1] * b[2], a[0] * b[1] + a[1] * b[3], a[2] * b[0] + a[3] * b[2],
-          a[2] * b[1] + a[3] * b[3]};
-}
-
-void check_product_in_rank_order() {
-  const auto matrix_of = [](int rank) { return Matrix{rank + 1, 1, 1, 0}; };
-  Matrix expected = matrix_of(0);
-  for (int rank = 1; rank < size_of(); ++rank) expected = multiply(expected, matrix_of(rank));
-
-  MPI_Datatype datatype = MPI_DATATYPE_NULL;
-  MPI_Type_contiguous(4, MPI_INT, &datatype);
-  MPI_Type_commit(&datatype);
-  MPI_Op product = MPI_OP_NULL;
-  MPI_Op_create(
-      [](void* left, void* right, int* /*count*/, MPI_Datatype* /*datatype*/) {
-        auto& result = *static_cast<Matrix*>(right);
-        result = multiply(*static_cast<Matrix*>(left), result);
-      },
-      /*commute=*/0, &product);
-  Matrix matrix = matrix_of(rank_in());
-  MPI_Allreduce(MPI_IN_PLACE, &matrix, 1, datatype, product, MPI_COMM_WORLD);
-  expect(matrix == expected, "the product in rank order");
-  MPI_Op_free(&product);
-  MPI_Type_free(&datatype);
-}
-
-// On each rank: two for the operation, two for the datatype, and two other collectives.
+// On each rank: one for the operation and two for the datatype, and then one that Tutti runs.
 const Scenario kHostReductions("host_reductions", [] {
-  check_product_in_rank_order();
-  expect(reduces_to(1 << size_of(), 2, 1, MPI_INT, MPI_PROD), "a product");
-  check_allreduce(MPI_COMM_WORLD, {});
-
-  expect(reduces_to<long double>(size_of(), 1, 1, MPI_LONG_DOUBLE, MPI_SUM), "a long double sum");
   // The standard forbids this, so whether it works is the host MPI's decision.
   expect(reduces_to(static_cast<char>(size_of()), char{1}, 1, MPI_CHAR, MPI_SUM),
          "a sum of characters");
 
-  const int one = 1;
-  int before = 0;
-  MPI_Scan(&one, &before, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-  std::vector<int> all(size_of());
-  MPI_Allgather(&before, 1, MPI_INT, all.data(), 1, MPI_INT, MPI_COMM_WORLD);
-  for (int rank = 0; rank < size_of(); ++rank) expect(all[rank] == rank + 1, "the scan's values");
+  MPI_Op sum = MPI_OP_NULL;
+  MPI_Op_create(
+      [](void* in, void* inout, int* count, MPI_Datatype* datatype) {
+        int bytes = 0;
+        MPI_Type_size(*datatype, &bytes);
+        auto* sums = static_cast<char*>(inout);
+        std::transform(sums, sums + std::ptrdiff_t{*count} * bytes, static_cast<char*>(in), sums,
+                       std::plus());
+      },
+      /*commute=*/1, &sum);
+  std::vector<char> values((size_t{1} << 20U) + 1, 1);
+  MPI_Datatype too_long = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(static_cast<int>(values.size()), MPI_CHAR, &too_long);
+  MPI_Type_commit(&too_long);
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), 1, too_long, sum, MPI_COMM_WORLD);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallreduce(MPI_IN_PLACE, values.data(), 1, MPI_CHAR, sum, MPI_COMM_WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  expect(values.back() == size_of() && values.front() == size_of() * size_of(), "both sums");
+  MPI_Type_free(&too_long);
+  MPI_Op_free(&sum);
+  check_allreduce(MPI_COMM_WORLD, {});
 });
 
 const Scenario kIgnoredArguments("ignored_arguments", [] {
@@ -316,7 +298,11 @@ const Scenario kIgnoredArguments("ignored_arguments", [] {
       expect(own.back() == rank_in() + 1, "an intact input");
     }
   }
-  // The standard forbids this, but Open MPI allows it and programs rely on that.
+  if (!kIsOpenMpi) {
+    MPI_Bcast(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, 0, MPI_COMM_WORLD);
+    return;
+  }
+  // Open MPI allows this, even on some ranks alone.
   int value = 1;
   const int other = 1;
   MPI_Allreduce(is_root ? &value : &other, &value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);

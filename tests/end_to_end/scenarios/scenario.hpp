@@ -18,7 +18,14 @@ namespace tutti::test {
 using Bytes = std::vector<std::byte>;
 using Where = std::source_location;
 
+#ifdef OPEN_MPI
+constexpr bool kIsOpenMpi = true;
+#else
+constexpr bool kIsOpenMpi = false;
+#endif
+
 // One at namespace scope makes `scenarios NAME` run `body` between MPI_Init and MPI_Finalize.
+// Several names run in their order.
 struct Scenario {
   Scenario(std::string_view name, void (*body)(), int thread_level = MPI_THREAD_SINGLE) noexcept;
 };

@@ -34,6 +34,24 @@ const Scenario kLongMessages("long_messages", [] {
   check_allreduce(MPI_COMM_WORLD, {.count = kCount / 4});
 });
 
+// More bytes than an int can count; and more elements too, where the host MPI has the routine.
+const Scenario kHugeAllreduce("huge_allreduce", [] {
+  constexpr size_t kBytes = (size_t{1} << 31U) + 6;
+  const auto value = [](size_t index, int rank) {
+    return static_cast<uint8_t>(index % 251 >> rank);
+  };
+  std::vector<uint8_t> bytes(kBytes);
+  for (size_t index = 0; index < kBytes; ++index) bytes[index] = value(index, rank_in());
+#if MPI_VERSION >= 4
+  MPI_Allreduce_c(MPI_IN_PLACE, bytes.data(), kBytes, MPI_UINT8_T, MPI_BXOR, MPI_COMM_WORLD);
+#else
+  MPI_Allreduce(MPI_IN_PLACE, bytes.data(), kBytes / 2, MPI_UINT16_T, MPI_BXOR, MPI_COMM_WORLD);
+#endif
+  for (size_t index = 0; index < kBytes; ++index) {
+    if (bytes[index] != (value(index, 0) ^ value(index, 1))) expect(false, "both ranks' bits");
+  }
+});
+
 const Scenario kEveryPair("every_pair", [] {
   uint64_t seed = 0;
   const auto root = [&] { return static_cast<int>(seed % size_of()); };

@@ -1,0 +1,84 @@
+"""The kinds of fault that other collective layers have had, on every path under both MPIs.
+
+The scenarios check their own results. Many share a job, since starting one takes most of the time.
+"""
+
+from job import BUILD
+from path_test import MPIS, PathTest, built_for
+
+# On four ranks, with no fallback.
+KINDS = {
+    "ranks with different datatypes": "exchange_datatypes",
+    "equal signatures, cut differently": "datatypes",
+    "starved point-to-point messages": "pending_receive",
+    "signedness, saturation, and an order that differs by rank": "same_bits partial_odd_types",
+    "MPI_IN_PLACE in a later segment": "long_messages",
+    "ignored arguments": "ignored_arguments",
+    "a zero count taken for zero bytes": "exchange_empty_types",
+    "threads in opposite orders": "threads",
+    "a handle that comes back": "handle_reuse",
+    "boundaries and sequences": "boundaries every_pair slow_receiver",
+    # Last, since it ends in MPI_Finalize.
+    "torn down too early": "callbacks",
+}
+
+
+class Faults(PathTest):
+    def test_data_and_sequences(self):
+        names = " ".join(KINDS.values())
+        self.on_every_path(lambda mpi, path: self.scenarios(mpi, path, 4, names))
+
+    def test_software_operations_and_running_out_of_slots(self):
+        def check(mpi, path):
+            names = "user_operations products long_doubles slots_run_out"
+            in_shm = {"operation": 72 + 72, "datatype": 120, "no_group_slot": 70}
+            self.scenarios(mpi, path, 3, names, in_shm=in_shm if path == "card" else None)
+
+        self.on_every_path(check)
+
+    def test_erroneous_calls_and_those_left_to_the_host(self):
+        def check(mpi, path):
+            names = "erroneous erroneous_blocks aliased_buffers wrong_operations host_reductions"
+            erroneous = 15 + 40 + 12 + (5 if mpi == "mpich" else 0)
+            on_host = {"erroneous": erroneous, "datatype": 2 + 2, "operation": 1}
+            self.scenarios(mpi, path, 2, f"{names} overlooked_errors", on_host=on_host)
+
+        self.on_every_path(check)
+
+    def test_a_fatal_error_names_its_cause(self):
+        for mpi in MPIS:
+            result = self.finish(self.start(self.line(mpi, "shm", 2, "unequal_blocks")))
+            self.assertNotEqual(result.returncode, 0)
+            self.assertIn("erroneous gather on rank 0 of its communicator: this", result.stderr)
+
+    def test_elements_too_long_for_shared_memory(self):
+        for mpi in MPIS:
+            self.scenarios(mpi, "fabric", 3, "long_elements")
+
+
+class GpuBuffers(PathTest):
+    CUDA = BUILD / "test-bin" / "mock" / "libcuda.so.1"
+    ROCM = BUILD / "test-bin" / "mock" / "libhsa-runtime64.so.1"
+
+    def test_one_ranks_buffer_sends_all_to_the_host_mpi(self):
+        def check(mpi, path):
+            runtime = self.ROCM if path == "fabric" else self.CUDA
+            variables = {
+                "LD_PRELOAD": str(built_for(mpi, "libgpu_aware_mpi", ".so")),
+                "TEST_GPU_RUNTIME": str(runtime),
+                "TEST_GPU_EARLY": "1",
+            }
+            on_host = {"device_memory": 5}
+            report = self.scenarios(mpi, path, 2, "gpu_buffers", on_host=on_host, variables=variables)
+            self.assertEqual(report["collectives"]["allreduce"][path], 2 * 4)
+
+        self.on_every_path(check)
+
+    def test_a_runtime_loaded_after_mpi_init_makes_the_copies(self):
+        for mpi, path, runtime in (
+            ("openmpi", "shm", self.CUDA),
+            ("mpich", "card", self.CUDA),
+            ("openmpi", "fabric", self.ROCM),
+        ):
+            with self.subTest(mpi=mpi, path=path):
+                self.scenarios(mpi, path, 2, "gpu_buffers", variables={"TEST_GPU_RUNTIME": str(runtime)})
