@@ -16,8 +16,8 @@ namespace tutti::mpi {
 // An array of int, MPI_Count or MPI_Aint, to which a pointer to any of them converts.
 class IntegerList {
  public:
-  IntegerList() = default;
-  IntegerList(std::nullptr_t) {}
+  // Not constexpr, or GCC would clear a new Arguments with a slow string instruction.
+  IntegerList(std::nullptr_t /*null*/ = nullptr) {}
   template <std::signed_integral Integer>
     requires(sizeof(Integer) == sizeof(int) || sizeof(Integer) == sizeof(int64_t))
   IntegerList(const Integer* start) : start_(start), is_wide_(sizeof(Integer) != sizeof(int)) {}

@@ -59,7 +59,7 @@ void describe_predefined(size_t operation, MPI_Count count, Description& descrip
   call.bytes = static_cast<size_t>(count * type.bounds.extent);
 }
 
-void describe_users(MPI_Op operation, MPI_Count count, Description& description) {
+[[gnu::noinline]] void describe_users(MPI_Op operation, MPI_Count count, Description& description) {
   const Datatype& type = *description.send_type;
   core::Call& call = description.call;
   int commutes = 0;
@@ -80,7 +80,7 @@ void describe_users(MPI_Op operation, MPI_Count count, Description& description)
 
 Describer::Describer() : tolerates_aliases_(kHostIsOpenMpi || !mpich_checks_aliases()) {}
 
-void Describer::describe(const Arguments& arguments, Description& description) {
+[[gnu::flatten]] void Describer::describe(const Arguments& arguments, Description& description) {
   description.datatypes = &datatypes_;
   const CollectiveKind kind = description.kind;
   if (arguments.root < 0 || arguments.root >= description.size) {
@@ -96,16 +96,15 @@ void Describer::describe(const Arguments& arguments, Description& description) {
   description.is_complete = true;
 }
 
-inline const Fault* Describer::check_type(MPI_Datatype handle, Commit commit,
-                                          const Datatype*& type) {
+const Fault* Describer::check_type(MPI_Datatype handle, Commit commit, const Datatype*& type) {
   type = datatypes_.find(handle);
   const bool is_usable =
       type != nullptr && (commit == Commit::kOptional || datatypes_.is_committed(*type, handle));
   return is_usable ? nullptr : &faults::kDatatype;
 }
 
-inline const Fault* Describer::check_buffer(const BufferArgument& buffer, int members,
-                                            Commit commit, const Datatype*& type) {
+const Fault* Describer::check_buffer(const BufferArgument& buffer, int members, Commit commit,
+                                     const Datatype*& type) {
   if (buffer.in_place() && (!kIgnoresEmpty || buffer.is_listed() || buffer.count != 0)) {
     return &faults::kInPlace;
   }
@@ -115,8 +114,8 @@ inline const Fault* Describer::check_buffer(const BufferArgument& buffer, int me
   return buffer.count != 0 && is_null_buffer(buffer.start, *type) ? &faults::kNullBuffer : nullptr;
 }
 
-const Fault* Describer::check_blocks(const BufferArgument& buffer, int members, Commit commit,
-                                     const Datatype*& type) {
+[[gnu::noinline]] const Fault* Describer::check_blocks(const BufferArgument& buffer, int members,
+                                                       Commit commit, const Datatype*& type) {
   if (buffer.lacks_a_list()) return &faults::kNullList;
   const bool has_one_type = buffer.form == BufferArgument::Form::kV;
   if (const Fault* fault = has_one_type ? check_type(buffer.datatype, commit, type) : nullptr) {
@@ -138,8 +137,7 @@ const Fault* Describer::check_blocks(const BufferArgument& buffer, int members, 
   return nullptr;
 }
 
-inline size_t Describer::block_bytes(const BufferArgument& buffer, const Datatype* type,
-                                     int block) {
+size_t Describer::block_bytes(const BufferArgument& buffer, const Datatype* type, int block) {
   const auto count = static_cast<size_t>(buffer.count_for(block));
   return count == 0 ? 0 : count * type_of(buffer, type, block, datatypes_).bytes;
 }
@@ -180,7 +178,7 @@ const Fault* Describer::describe_exchange(const Arguments& arguments, Descriptio
   return it.sends && it.receives ? compare_own_blocks(arguments, it) : nullptr;
 }
 
-inline const Fault* Describer::compare_own_blocks(const Arguments& arguments, Description& it) {
+const Fault* Describer::compare_own_blocks(const Arguments& arguments, Description& it) {
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
   const size_t bytes = block_bytes(send, it.send_type, it.rank);
@@ -223,7 +221,7 @@ const Fault* Describer::describe_reduction(const Arguments& arguments, Descripti
   return place_vectors(arguments, description);
 }
 
-inline const Fault* Describer::place_vectors(const Arguments& arguments, Description& it) const {
+const Fault* Describer::place_vectors(const Arguments& arguments, Description& it) const {
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
   const bool has_data = it.call.bytes != 0;

@@ -12,6 +12,11 @@
 namespace tutti::mpi {
 
 struct Description {
+  // Without a constructor, GCC clears the whole of it with a slow string instruction.
+  Description() = default;
+  Description(core::Routine routine, bool nonblocking, int own_rank, int members)
+      : call{.routine = routine, .nonblocking = nonblocking}, rank(own_rank), size(members) {}
+
   // Otherwise only `call` and `fault` mean anything.
   bool is_offloadable() const {
     return is_complete && !call.left_to_host && call.folding < core::Folding::kOperationInHostMpi;

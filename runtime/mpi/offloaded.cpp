@@ -6,16 +6,16 @@
 
 namespace tutti::mpi {
 
-std::optional<int> offloaded(const Arguments& arguments) {
+int offloaded_status(const Arguments& arguments) {
   Layer* layer = Layer::current();
-  if (layer == nullptr) return std::nullopt;
+  if (layer == nullptr) return kLeftToHost;
   if (Checker* checker = Checker::current()) [[unlikely]] {
     or_abort([&] { checker->check(arguments, Mode::kBlocking); });
   }
   Offloader* offloader = layer->offloader();
   if (offloader == nullptr) {
     layer->runtime().count_host_call({.routine = arguments.routine});
-    return std::nullopt;
+    return kLeftToHost;
   }
   try {
     return offloader->run(arguments);

@@ -2,16 +2,32 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "runtime/core/message.hpp"
 #include "runtime/mpi/host_mpi.hpp"
 #include "runtime/mpi/lineages.hpp"
 #include "runtime/mpi/members.hpp"
+#include "runtime/mpi/offloaded.hpp"
 #include "runtime/mpi/payload.hpp"
 
 namespace tutti::mpi {
 namespace {
 
 constexpr host::Collective kNoData = {};
+
+// By routine, for those that have one. The compiler makes a jump of kind_of().
+constexpr auto kKinds = [] {
+  std::array<CollectiveKind, static_cast<size_t>(core::Routine::kNeighborAllgather)> kinds = {};
+  for (size_t index = 0; index < kinds.size(); ++index) {
+    kinds[index] = core::kind_of(static_cast<core::Routine>(index)).value();
+  }
+  return kinds;
+}();
+
+bool is_tuttis(core::Routine routine) {
+  return static_cast<size_t>(routine) < kKinds.size();
+}
 
 bool errors_are_fatal(MPI_Comm handle) {
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
@@ -26,12 +42,12 @@ bool errors_are_fatal(MPI_Comm handle) {
 
 }  // namespace
 
-std::optional<int> Offloader::run(const Arguments& arguments) {
+int Offloader::run(const Arguments& arguments) {
   MPI_Comm handle = arguments.communicator;
-  if (is_null(handle, MPI_COMM_NULL) || !core::kind_of(arguments.routine)) {
+  if (is_null(handle, MPI_COMM_NULL) || !is_tuttis(arguments.routine)) {
     runtime_.count_host_call(
         {.routine = arguments.routine, .left_to_host = core::Reason::kErroneous});
-    return std::nullopt;
+    return kLeftToHost;
   }
   const Communicator& communicator = communicators_.find(handle);
   core::Group& group = *communicator.group;
@@ -45,26 +61,26 @@ std::optional<int> Offloader::run(const Arguments& arguments) {
     if (!device_buffers_.are_expected() || description.kind == CollectiveKind::kBarrier ||
         !any_member_has_device_memory(group, description.is_staged)) {
       const Payload payload(arguments, description);
-      if (!runtime_.run(group, description.call, payload.collective())) return std::nullopt;
-      return MPI_SUCCESS;
+      return runtime_.run(group, description.call, payload.collective()) ? MPI_SUCCESS
+                                                                         : kLeftToHost;
     }
     description.call.left_to_host = core::Reason::kDeviceMemory;
   }
   runtime_.run(group, description.call, kNoData);
-  return std::nullopt;
+  return kLeftToHost;
 }
 
 Description Offloader::describe(const Arguments& arguments, const Communicator& communicator,
                                 bool nonblocking) {
-  Description description{.call = {.routine = arguments.routine, .nonblocking = nonblocking},
-                          .rank = communicator.rank,
-                          .size = communicator.size};
-  const std::optional<CollectiveKind> kind = core::kind_of(arguments.routine);
+  Description description(arguments.routine, nonblocking, communicator.rank, communicator.size);
   // An intercommunicator's arguments follow other rules, and its lists have other lengths.
-  if (!kind || communicator.group->membership() != core::Membership::kThisJob) return description;
-  description.kind = *kind;
+  if (!is_tuttis(arguments.routine) ||
+      communicator.group->membership() != core::Membership::kThisJob)
+    return description;
+  description.kind = kKinds[static_cast<size_t>(arguments.routine)];
   describer_.describe(arguments, description);
-  if (*kind == CollectiveKind::kBarrier || !description.is_offloadable()) return description;
+  if (description.kind == CollectiveKind::kBarrier || !description.is_offloadable())
+    return description;
   if (nonblocking && device_buffers_.are_expected()) {
     // Its members cannot wait to agree.
     description.call.left_to_host = core::Reason::kDeviceMemory;

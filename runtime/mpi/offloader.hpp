@@ -1,8 +1,6 @@
 // Takes a blocking collective through its steps: describe it, prepare its data, and run it.
 #pragma once
 
-#include <optional>
-
 #include "runtime/core/runtime.hpp"
 #include "runtime/mpi/arguments.hpp"
 #include "runtime/mpi/communicators.hpp"
@@ -17,8 +15,8 @@ class Offloader {
   // Collective.
   explicit Offloader(core::Runtime& runtime) : runtime_(runtime) {}
 
-  // Counts the call. Gives its status, or nothing if the host MPI is to run it.
-  std::optional<int> run(const Arguments& arguments);
+  // Counts the call. Gives its status, or kLeftToHost.
+  int run(const Arguments& arguments);
 
   // Does not communicate.
   Description describe(const Arguments& arguments, const Communicator& communicator,

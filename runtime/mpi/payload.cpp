@@ -17,7 +17,8 @@ StridedCopy copy_for(const Description& description) {
 
 }  // namespace
 
-Payload::Payload(const Arguments& arguments, const Description& description)
+// Flattened, so that each operand is written once, in its place.
+[[gnu::flatten]] Payload::Payload(const Arguments& arguments, const Description& description)
     : collective_{.kind = description.kind,
                   .root = static_cast<uint32_t>(arguments.root),
                   .bytes = description.call.bytes,
@@ -33,7 +34,7 @@ Payload::Payload(const Arguments& arguments, const Description& description)
   }
 }
 
-inline void Payload::prepare_exchange(const Arguments& arguments, const Description& description) {
+void Payload::prepare_exchange(const Arguments& arguments, const Description& description) {
   Operand& source = collective_.source;
   Operand& destination = collective_.destination;
   if (description.sends)
@@ -50,7 +51,7 @@ inline void Payload::prepare_exchange(const Arguments& arguments, const Descript
   }
 }
 
-inline void Payload::prepare_reduction(const Arguments& arguments, const Description& description) {
+void Payload::prepare_reduction(const Arguments& arguments, const Description& description) {
   const BufferArgument& send = arguments.send;
   const void* result = arguments.receive.start;
   collective_.source =
@@ -75,8 +76,8 @@ Payload::BlockList::BlockList(int members) {
   if (std::cmp_greater(members, few_.size())) many_.resize(static_cast<size_t>(members));
 }
 
-inline Operand Payload::Side::blocks(const BufferArgument& buffer, const Datatype* type,
-                                     const Description& description) {
+Operand Payload::Side::blocks(const BufferArgument& buffer, const Datatype* type,
+                              const Description& description) {
   if (buffer.is_listed()) return listed_blocks(buffer, type, description);
   Operand operand = Operand::single(buffer.start, static_cast<size_t>(buffer.count) * type->bytes);
   if (operand.bytes == 0) return operand;
@@ -90,8 +91,9 @@ inline Operand Payload::Side::blocks(const BufferArgument& buffer, const Datatyp
   return operand;
 }
 
-Operand Payload::Side::listed_blocks(const BufferArgument& buffer, const Datatype* type,
-                                     const Description& description) {
+[[gnu::noinline]] Operand Payload::Side::listed_blocks(const BufferArgument& buffer,
+                                                       const Datatype* type,
+                                                       const Description& description) {
   host::Block* blocks = list.emplace(description.size).data();
   const auto for_each_block = [&](const auto& visit) {
     for (int index = 0; index < description.size; ++index) {
@@ -120,8 +122,8 @@ Operand Payload::Side::listed_blocks(const BufferArgument& buffer, const Datatyp
   return operand;
 }
 
-inline Operand Payload::Side::vectors(const void* start, const BufferArgument& counts,
-                                      const Description& description) {
+Operand Payload::Side::vectors(const void* start, const BufferArgument& counts,
+                               const Description& description) {
   const Datatype& type = *description.send_type;
   const std::ptrdiff_t extent = type.bounds.extent;
   const bool is_predefined = description.folder != nullptr;
@@ -148,8 +150,8 @@ inline Operand Payload::Side::vectors(const void* start, const BufferArgument& c
   return operand;
 }
 
-Operand Payload::Side::packed(Operand origins, const Datatype& type,
-                              const Description& description) {
+[[gnu::noinline]] Operand Payload::Side::packed(Operand origins, const Datatype& type,
+                                                const Description& description) {
   origins.packing = &typed.emplace(origins, type.shared_from_this(), copy_for(description));
   return origins;
 }
