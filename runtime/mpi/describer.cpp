@@ -182,7 +182,11 @@ const Fault* Describer::compare_own_blocks(const Arguments& arguments, Descripti
   const BufferArgument& send = arguments.send;
   const BufferArgument& receive = arguments.receive;
   const size_t bytes = block_bytes(send, it.send_type, it.rank);
-  if (bytes != block_bytes(receive, it.receive_type, it.rank)) return &faults::kOwnBlock;
+  if (const size_t room = block_bytes(receive, it.receive_type, it.rank); bytes != room) {
+    if (bytes > room) return &faults::kLongOwnBlock;
+    it.has_surplus = true;
+    return kHostIsOpenMpi && it.kind == kAlltoall ? &faults::kShortOwnBlock : nullptr;
+  }
   // The two buffers of a v form may interleave.
   if (bytes == 0 || it.send_type != it.receive_type || (it.kind == kAlltoall && send.is_listed())) {
     return nullptr;

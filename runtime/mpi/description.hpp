@@ -32,6 +32,8 @@ struct Description {
   bool sends = false;
   bool receives = false;
   bool in_place = false;
+  // The block that this member sends itself is shorter than it expects, which the host MPIs allow.
+  bool has_surplus = false;
   // A buffer is in a GPU's memory, which the other members cannot know.
   bool is_staged = false;
   int rank = 0;

@@ -28,8 +28,10 @@ inline constexpr Fault kInPlace{kBufferClass, "MPI_IN_PLACE is not allowed for t
 inline constexpr Fault kAliased{kBufferClass, "the buffers overlap; use MPI_IN_PLACE"};
 inline constexpr Fault kAllreduceInPlace{MPI_ERR_BUFFER, kInPlace.text};
 inline constexpr Fault kAllreduceAliased{MPI_ERR_BUFFER, kAliased.text};
-inline constexpr Fault kOwnBlock{MPI_ERR_TRUNCATE,
-                                 "this rank sends itself another size than it expects"};
+inline constexpr Fault kLongOwnBlock{MPI_ERR_TRUNCATE,
+                                     "this rank sends itself more than it expects"};
+inline constexpr Fault kShortOwnBlock{MPI_ERR_TRUNCATE,
+                                      "this rank sends itself less than it expects"};
 
 }  // namespace faults
 }  // namespace tutti::mpi

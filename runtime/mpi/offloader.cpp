@@ -51,6 +51,11 @@ int Offloader::run(const Arguments& arguments) {
   }
   const Communicator& communicator = communicators_.find(handle);
   core::Group& group = *communicator.group;
+  if (group.membership() == core::Membership::kTwoSided) {
+    runtime_.count_host_call(
+        {.routine = arguments.routine, .left_to_host = core::Reason::kIntercommunicator});
+    return kLeftToHost;
+  }
   Description description = describe(arguments, communicator, /*nonblocking=*/false);
   if (description.fault != nullptr) return refuse(arguments, description);
 

@@ -42,12 +42,29 @@ void Payload::prepare_exchange(const Arguments& arguments, const Description& de
   if (description.receives) {
     destination = destination_.blocks(arguments.receive, description.receive_type, description);
   }
+  if (description.has_surplus) allow_surplus(description);
   if (!description.in_place) return;
   const auto rank = static_cast<uint32_t>(description.rank);
   if (description.kind == kScatter) {
     destination = source.block(rank);
   } else {
     source = description.kind == kAlltoall ? destination : destination.block(rank);
+  }
+}
+
+[[gnu::noinline]] void Payload::allow_surplus(const Description& description) {
+  Operand& source = collective_.source;
+  Operand& destination = collective_.destination;
+  const auto rank = static_cast<uint32_t>(description.rank);
+  const size_t sent = source.size(host::gives_blocks(description.kind) ? rank : 0);
+  if (destination.blocks == nullptr) {
+    destination.bytes = sent;
+  } else if (description.kind != kAllgather) {
+    destination_.list->data()[rank].bytes = sent;
+  } else {
+    // The other members expect the longer block too.
+    source = {.bytes = destination.size(rank),
+              .packing = &lengthened_.emplace(source, destination.block(rank))};
   }
 }
 

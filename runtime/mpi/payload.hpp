@@ -54,11 +54,13 @@ class Payload {
   };
 
   void prepare_exchange(const Arguments& arguments, const Description& description);
+  void allow_surplus(const Description& description);
   void prepare_reduction(const Arguments& arguments, const Description& description);
 
   host::Collective collective_;
   Side source_;
   Side destination_;
+  std::optional<Lengthened> lengthened_;
   std::optional<UserOperation> user_operation_;
 };
 

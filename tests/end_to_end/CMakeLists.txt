@@ -7,7 +7,8 @@ tutti_add_mpi_program(scenarios
           scenarios/exchange_check.cpp scenarios/exchanges.cpp scenarios/forming.cpp
           scenarios/main.cpp scenarios/mishaps.cpp scenarios/partial_reductions.cpp
           scenarios/reductions.cpp scenarios/sequences.cpp scenarios/typed_blocks.cpp
-          scenarios/errors.cpp scenarios/gpu_buffers.cpp scenarios/user_operations.cpp
+          scenarios/errors.cpp scenarios/gpu_buffers.cpp scenarios/surplus.cpp
+          scenarios/user_operations.cpp
   LIBRARIES Threads::Threads fmt::fmt tutti_card_interface ${CMAKE_DL_LIBS}
   HEADERS tests/end_to_end/scenarios tests/support)
 

@@ -15,6 +15,7 @@ KINDS = {
     "MPI_IN_PLACE in a later segment": "long_messages",
     "ignored arguments": "ignored_arguments",
     "a zero count taken for zero bytes": "exchange_empty_types",
+    "receive counts that are too large everywhere": "surplus_in_gathers",
     "threads in opposite orders": "threads",
     "a handle that comes back": "handle_reuse",
     "boundaries and sequences": "boundaries every_pair slow_receiver",
@@ -50,6 +51,10 @@ class Faults(PathTest):
             result = self.finish(self.start(self.line(mpi, "shm", 2, "unequal_blocks")))
             self.assertNotEqual(result.returncode, 0)
             self.assertIn("erroneous gather on rank 0 of its communicator: this", result.stderr)
+
+    def test_receive_counts_that_are_too_large_for_another_ranks_block(self):
+        for mpi in MPIS:
+            self.scenarios(mpi, "shm", 3, "surplus_in_v_forms surplus_from_the_root")
 
     def test_elements_too_long_for_shared_memory(self):
         for mpi in MPIS:

@@ -1,6 +1,7 @@
 #include "runtime/mpi/types/packings.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace tutti::mpi {
 
@@ -36,6 +37,17 @@ void PaddedPairs::copy_fields(std::byte* to, const std::byte* from, size_t bytes
   }
   copy_(to, from, value_bytes_, pairs, strides);
   copy_(to + index_offset_, from + index_offset_, sizeof(int), pairs, strides);
+}
+
+void Lengthened::pack(uint32_t /*block*/, size_t offset, std::span<std::byte> to) const {
+  const size_t own = std::min(to.size(), block_.size() - std::min(offset, block_.size()));
+  block_.read(0, offset, to.first(own));
+  longer_.read(0, offset + own, to.subspan(own));
+}
+
+void Lengthened::unpack(uint32_t /*block*/, size_t /*offset*/,
+                        std::span<const std::byte> /*from*/) const {
+  throw std::logic_error("a collective wrote to its source");
 }
 
 }  // namespace tutti::mpi

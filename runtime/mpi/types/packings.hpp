@@ -53,4 +53,18 @@ class PaddedPairs final : public host::Packing {
   StridedCopy copy_;
 };
 
+// A single block to be sent, followed by what a longer one has beyond its end.
+class Lengthened final : public host::Packing {
+ public:
+  Lengthened(const host::Operand& block, const host::Operand& longer)
+      : block_(block), longer_(longer) {}
+
+  void pack(uint32_t block, size_t offset, std::span<std::byte> to) const override;
+  void unpack(uint32_t block, size_t offset, std::span<const std::byte> from) const override;
+
+ private:
+  host::Operand block_;
+  host::Operand longer_;
+};
+
 }  // namespace tutti::mpi

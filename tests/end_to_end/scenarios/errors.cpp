@@ -80,14 +80,14 @@ const Scenario kErroneousBlocks("erroneous_blocks", [] {
   expect_error(MPI_Alltoall(in, 1, type, MPI_IN_PLACE, 1, type, world), kBufferClass);
   expect_error(MPI_Alltoall(in, -1, type, out, 1, type, world), MPI_ERR_COUNT);
   expect_error(MPI_Alltoall(in, 1, type, out, 1, raw, world), MPI_ERR_TYPE);
-  expect_error(MPI_Alltoall(in, 1, type, out, 2, type, world), MPI_ERR_TRUNCATE);
+  expect_error(MPI_Alltoall(in, 2, type, out, 1, type, world), MPI_ERR_TRUNCATE);
   expect_error(MPI_Alltoallv(in, ones, nullptr, type, out, ones, at, type, world), MPI_ERR_ARG);
   expect_error(MPI_Alltoallv(in, ones, at, type, out, minus, at, type, world), MPI_ERR_COUNT);
   expect_error(MPI_Alltoallv(in, ones, at, type, out, ones, at, raw, world), MPI_ERR_TYPE);
-  expect_error(MPI_Alltoallv(in, ones, at, type, out, twos, at, type, world), MPI_ERR_TRUNCATE);
+  expect_error(MPI_Alltoallv(in, twos, at, type, out, ones, at, type, world), MPI_ERR_TRUNCATE);
   expect_error(MPI_Alltoallw(in, ones, at, nullptr, out, ones, at, types, world), MPI_ERR_ARG);
   expect_error(MPI_Alltoallw(in, ones, at, types, out, ones, at, last_raw, world), MPI_ERR_TYPE);
-  expect_error(MPI_Alltoallw(in, ones, at, types, out, twos, at, types, world), MPI_ERR_TRUNCATE);
+  expect_error(MPI_Alltoallw(in, twos, at, types, out, ones, at, types, world), MPI_ERR_TRUNCATE);
 
   expect_error(MPI_Allgather(in, 1, raw, out, 1, type, world), MPI_ERR_TYPE);
   expect_error(MPI_Allgather(in, 1, type, out, -1, type, world), MPI_ERR_COUNT);
@@ -123,8 +123,8 @@ const Scenario kErroneousBlocks("erroneous_blocks", [] {
   check_all_collectives(world);
 });
 
-// Each of these is overlooked by one of the host MPIs, which then hangs, crashes or gives a wrong
-// answer. On two ranks, each of which makes 12 erroneous calls.
+// A host MPI may overlook these, and then hang, crash or give a wrong answer.
+// On two ranks, each of which makes 12 erroneous calls.
 const Scenario kOverlooked("overlooked_errors", [] {
   MPI_Comm comm = duplicate(world_that_counts_errors());
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
@@ -146,7 +146,7 @@ const Scenario kOverlooked("overlooked_errors", [] {
   expect_error(MPI_Scatter(in, -1, type, out, 1, type, self, comm), MPI_ERR_COUNT);
   expect_error(MPI_Scatter(in, 1, MPI_DATATYPE_NULL, out, 1, type, self, comm), MPI_ERR_TYPE);
   expect_error(MPI_Allgather(in, 2, type, out, 1, type, comm), MPI_ERR_TRUNCATE);
-  expect_error(MPI_Gather(in, 1, type, out, 2, type, self, comm), MPI_ERR_TRUNCATE);
+  expect_error(MPI_Gather(in, 2, type, out, 1, type, self, comm), MPI_ERR_TRUNCATE);
   check_all_collectives(comm);
   MPI_Comm_free(&comm);
 });
@@ -187,11 +187,11 @@ const Scenario kWrongOperations("wrong_operations", [] {
   expect_error(MPI_Allreduce(&in, &out, 1, MPI_DOUBLE, MPI_MAXLOC, world), MPI_ERR_OP);
 });
 
-// Open MPI overlooks this, and only the root can see it.
+// Only the root can see it.
 const Scenario kUnequalBlocks("unequal_blocks", [] {
-  const int own = 1;
+  const int own[2] = {};
   std::vector<int> all(size_t{2} * size_of());
-  MPI_Gather(&own, 1, MPI_INT, all.data(), 2, MPI_INT, 0, MPI_COMM_WORLD);
+  MPI_Gather(own, 2, MPI_INT, all.data(), 1, MPI_INT, 0, MPI_COMM_WORLD);
 });
 
 }  // namespace
