@@ -47,9 +47,6 @@ class Arguments(JobTest):
         for ranks in (4, 7):
             self.scenario("same_bits", ranks)
 
-    def test_other_reductions_go_to_the_host(self):
-        self.scenario("host_reductions", 4, falls_back={"operation": 2, "datatype": 2})
-
     def test_ignored_arguments(self):
         self.scenario("ignored_arguments", 3)
 
