@@ -50,8 +50,8 @@ foreach(mpi IN LISTS TUTTI_MPIS)
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/${mpi})
   add_custom_command(
     OUTPUT ${generated}/collectives.cpp ${generated}/entries.cpp ${generated}/fortran.cpp
-    COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/bindings/generate.py
-            ${mpi} ${generated} ${TUTTI_HEADERS_${mpi}}
+    COMMAND ${Python3_EXECUTABLE} -B -m bindings.generate ${mpi} ${generated} ${TUTTI_HEADERS_${mpi}}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS bindings/generate.py bindings/routines.txt bindings/table.py ${TUTTI_HEADERS_${mpi}}
     COMMENT "Generating the wrappers for ${mpi}" VERBATIM)
 

@@ -113,7 +113,9 @@ class WrongLibrary(JobTest):
 
     def test_mpi_loaded_late(self):
         for mpi in MPIS:
-            self.expect_refusal(mpi, sys.executable, "-c", LOAD_LATE.format("sum_ones"), module(mpi))
+            self.expect_refusal(
+                mpi, sys.executable, "-c", LOAD_LATE.format("sum_ones"), module(mpi)
+            )
 
     def test_a_front_without_its_layer(self):
         alone = shutil.copy(library("mpich"), self.folder)
@@ -152,7 +154,9 @@ class OtherProcesses(JobTest):
         show = ["sh", "-c", "grep ^Sig[IC] /proc/self/status; grep -o '/.*' /proc/self/maps"]
         plain = set(self.execute(show).stdout.splitlines())
         for mpi in MPIS:
-            preloaded = set(self.execute(show, {"LD_PRELOAD": str(library(mpi))}).stdout.splitlines())
+            preloaded = set(
+                self.execute(show, {"LD_PRELOAD": str(library(mpi))}).stdout.splitlines()
+            )
             self.assertEqual(preloaded - plain, {str(library(mpi))})
 
     def test_the_launcher(self):

@@ -1,10 +1,10 @@
-"""Writes one MPI's wrappers: collectives.cpp and fortran.cpp for the layer, and the front's entries."""
+"""Writes one MPI's wrappers: the layer's C and Fortran routines, and the front's entries."""
 
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from table import KINDS, Form, Parameter, Routine, host_routines
+from .table import KINDS, Form, Parameter, Routine, host_routines
 
 NOTICE = "// Generated from runtime/mpi/bindings/routines.txt.\n"
 

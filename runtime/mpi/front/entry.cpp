@@ -19,7 +19,7 @@ namespace {
 constexpr int kExitBadInput = 2;
 
 struct Interface {
-  std::string_view short_name;
+  const char* short_name;
   const char* full_name;
   // Its mpi.h refers to this, so every MPI with the same binary interface has it.
   const char* mark;
@@ -28,7 +28,7 @@ struct Interface {
 constexpr std::array kInterfaces = {Interface{"openmpi", "Open MPI", "ompi_mpi_comm_world"},
                                     Interface{"mpich", "MPICH", "MPIR_Dup_fn"}};
 constexpr const Interface& kOwn =
-    *std::ranges::find(kInterfaces, TUTTI_FRONT_MPI, &Interface::short_name);
+    *std::ranges::find(kInterfaces, std::string_view(TUTTI_FRONT_MPI), &Interface::short_name);
 
 std::array<char, PATH_MAX> own_folder = {};
 void* layer = nullptr;
@@ -75,7 +75,7 @@ void call_host(const char* name, Arguments... arguments) {
         stderr,
         "tutti: this program uses %s, but libtutti-%s.so is for %s; use %s/libtutti-%s.so\n",
         interface->full_name, TUTTI_FRONT_MPI, kOwn.full_name, own_folder.data(),
-        interface->short_name.data());
+        interface->short_name);
   } else if (is_first_rank()) {
     std::fprintf(stderr,
                  "tutti: this program uses %s, which has the binary interface of neither Open MPI "

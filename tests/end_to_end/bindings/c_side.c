@@ -2,6 +2,8 @@
 #include <mpi.h>
 #include <stdlib.h>
 
+/* NOLINTBEGIN(readability-identifier-naming): Fortran adds the underscore. */
+
 /* On odd ranks. */
 int starts_from_c_(void) {
   const char* rank = getenv("PMI_RANK");
@@ -34,3 +36,5 @@ void wait_in_c_(MPI_Fint* request) {
   MPI_Wait(&started, MPI_STATUS_IGNORE);
   *request = MPI_Request_c2f(started);
 }
+
+/* NOLINTEND(readability-identifier-naming) */

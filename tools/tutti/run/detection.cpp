@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <sys/auxv.h>
 
+#include <deque>
 #include <fstream>
 #include <set>
 #include <string_view>
@@ -98,7 +99,7 @@ class Search {
     if (file && seen_.insert(*file).second) files_.push_back(*file);
   }
 
-  std::optional<HostMpi> examine(fs::path file) {
+  std::optional<HostMpi> examine(const fs::path& file) {
     const std::string bytes = first_bytes(file);
     std::error_code ignored;
     // $ORIGIN is where the file really is.
@@ -145,7 +146,7 @@ class Search {
   }
 
   std::optional<MpiKind> wanted_;
-  std::vector<fs::path> files_;
+  std::deque<fs::path> files_;  // It grows while one of them is examined.
   std::set<fs::path> seen_;
 };
 
