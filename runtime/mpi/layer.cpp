@@ -3,8 +3,10 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <new>
+#include <thread>
 
 #include "collectives/input_error.hpp"
 #include "runtime/core/attach.hpp"
@@ -85,6 +87,10 @@ void abort_job(const std::exception& error) {
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   core::say(fmt::format("rank {}: {}; ending the job", world_rank(),
                         out_of_memory ? "out of memory" : error.what()));
+#ifdef MPICH
+  // Its launcher drops what it has not yet read from a rank that aborts.
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+#endif
   PMPI_Abort(MPI_COMM_WORLD, kExitFailed);
   std::_Exit(kExitFailed);
 }

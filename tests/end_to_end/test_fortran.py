@@ -19,7 +19,7 @@ class Fortran(JobTest):
         """The calls of one rank, by collective and path."""
         device = "sim" if path == "card" else "none"
         options = ["--device", device, "--path", path, "--report", self.report]
-        self.execute([TUTTI, "run", "-n", RANKS, *options, "--", program, part])
+        self.execute([TUTTI, "run", "-n", RANKS, *options, "--", program, part], timeout=30)
         return {
             (name, used): entry[used] / RANKS
             for name, entry in self.read_report()["collectives"].items()

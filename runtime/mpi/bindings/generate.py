@@ -16,11 +16,9 @@ def c_wrapper(routine: Routine) -> str:
         **{side: f"BufferArgument::{layout}" for side, layout in routine.layouts.items()},
     }
     if routine.has("op"):
-        fields["receive"] = "{.start = recvbuf}"
+        fields |= {"receive.start": "recvbuf", "operation": "op"}
     if routine.has("root"):
         fields["root"] = "root"
-    if routine.has("op"):
-        fields["operation"] = "op"
     declarations = (
         f"{(routine.is_large and each.kind.large_type) or each.kind.c_type} {each.name}"
         for each in routine.parameters
@@ -30,9 +28,12 @@ def c_wrapper(routine: Routine) -> str:
     body = f"if (const auto status = {attempt}) return *status;\n  return {host};"
     if routine.form is Form.PERSISTENT:
         body = f"return planned(call, {host}, request);"
+    # GCC would clear a braced aggregate with a slow string instruction.
+    assignments = "\n  ".join(f"call.{name} = {value};" for name, value in fields.items())
     return f"""
 int {routine.name}({", ".join(declarations)}) {{
-  const Arguments call{{{", ".join(f".{name} = {value}" for name, value in fields.items())}}};
+  Arguments call;
+  {assignments}
   {body}
 }}
 """

@@ -11,7 +11,8 @@ function(tutti_add_fortran_program name mpi binding)
   add_custom_command(
     OUTPUT ${programs}/${name}
     COMMAND ${mpifort} -O0 -w -fallow-argument-mismatch -ffree-line-length-none -J${modules}
-            -DBINDING_${binding} ${features} ${CMAKE_CURRENT_SOURCE_DIR}/fortran.F90
+            -DBINDING_${binding} -DHOST_${mpi} ${features}
+            ${CMAKE_CURRENT_SOURCE_DIR}/fortran.F90
             $<TARGET_OBJECTS:c_side_${mpi}> ${ARGN} -o ${programs}/${name}
     DEPENDS fortran.F90 ${includes} c_side_${mpi} $<TARGET_OBJECTS:c_side_${mpi}>
     COMMENT "Building Fortran program ${name}" VERBATIM)

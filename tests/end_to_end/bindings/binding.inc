@@ -26,4 +26,9 @@
 #define IERROR , ierror
 #define ONLY_IERROR ierror
 #endif
+#if defined(HOST_mpich) && !defined(BINDING_f08)
+#define OFFSET_OF_UNDEFINED 1
+#else
+#define OFFSET_OF_UNDEFINED 0
+#endif
 #define EXPECT(holds) call expect(holds, __FILE__, __LINE__)

@@ -37,13 +37,19 @@ contains
     DATATYPE_T :: one_each
     COMM_T :: chain
     REQUEST_T :: request
-    integer :: i, r, total
+    integer :: i, r, total, degrees(2)
 
     offsets = [0, 4]
     call MPI_Type_contiguous(ranks, MPI_INTEGER, one_each IERROR)
     call MPI_Type_commit(one_each IERROR)
-    call MPI_Dist_graph_create_adjacent(world, min(rank, 2), [rank - 1, rank - 2], MPI_UNWEIGHTED, &
-      min(last - rank, 2), [rank + 1, rank + 2], MPI_UNWEIGHTED, MPI_INFO_NULL, .false., chain IERROR)
+    degrees = [min(rank, 2), min(last - rank, 2)]
+#ifdef HOST_mpich
+    ! The MPI_Neighbor_alltoallw of MPICH 4.0.2 loses blocks unless they are equal.
+    degrees = 2
+#endif
+    call MPI_Dist_graph_create_adjacent(world, degrees(1), modulo(rank - [1, 2], ranks), &
+      MPI_UNWEIGHTED, degrees(2), modulo(rank + [1, 2], ranks), MPI_UNWEIGHTED, MPI_INFO_NULL, &
+      .false., chain IERROR)
 
 #define FORM(name) MPI_/**/name
 #define TAIL IERROR

@@ -35,7 +35,8 @@
           if (way == 4) call MPI_Waitany(n, requests, index, status IERROR)
           if (way == 5) call MPI_Testany(n, requests, index, done, status IERROR)
           if (.not. done) cycle
-          if (index == MPI_UNDEFINED) exit
+          ! MPICH 4.0.2 adds 1 to MPI_UNDEFINED too, in the bindings that Tutti leaves to it.
+          if (index == MPI_UNDEFINED .or. index == MPI_UNDEFINED + OFFSET_OF_UNDEFINED) exit
           completions(index) = completions(index) + 1
           if (index == receive) EXPECT(TAG_OF(status) == tag)
         end do
