@@ -11,6 +11,9 @@ namespace {
 
 using enum CollectiveKind;
 
+// Of each block, before other work gets a turn.
+constexpr size_t kTurnBytes = size_t{4} << 20U;
+
 // A notice of addresses: those of the source's blocks, and then those of the destination's.
 class Offers {
  public:
@@ -60,31 +63,34 @@ bool all_agree(const Board& board, const Notice& notice) {
 
 // An exscan between two members is a broadcast of the first one's source.
 bool copy_shares(const Board& board, const Collective& call, const Offers& offers,
-                 PeerMemory& peers) {
+                 PeerMemory& peers, size_t offset) {
+  const size_t bytes = part_of(call.bytes, offset, kTurnBytes);
   // The share depends on the root's rank, so that as roots take turns each keeps to the same lines.
-  const Share pushed(call.bytes, board.members(), call.root);
+  const Share pushed(bytes, board.members(), call.root);
   if (board.rank() != call.root) {
-    std::byte* own = call.destination.data();
-    const std::byte* theirs = offers.source_of(call.root);
+    std::byte* own = call.destination.data() + offset;
+    const std::byte* theirs = offers.source_of(call.root) + offset;
     const size_t end = pushed.offset + pushed.bytes;
     return peers.read(call.root, theirs, {own, pushed.offset}) &&
-           peers.read(call.root, theirs + end, {own + end, call.bytes - end});
+           peers.read(call.root, theirs + end, {own + end, bytes - end});
   }
-  const std::span share(call.source.data() + pushed.offset, pushed.bytes);
+  const size_t start = offset + pushed.offset;
+  const std::span share(call.source.data() + start, pushed.bytes);
   for (uint32_t step = 1; step < board.members(); ++step) {
     const uint32_t member = board.after(call.root, step);
-    if (!peers.write(member, offers.destination_of(member) + pushed.offset, share)) return false;
+    if (!peers.write(member, offers.destination_of(member) + start, share)) return false;
   }
   return true;
 }
 
-bool fold_share(Board& board, const Collective& call, const Offers& offers, PeerMemory& peers) {
+bool fold_share(Board& board, const Collective& call, const Offers& offers, PeerMemory& peers,
+                size_t first, size_t length) {
   const uint32_t rank = board.rank();
   const size_t element_bytes = call.fold.element_bytes;
   // The root has no result to send, so it takes two shares.
   const auto start_of = [&](uint32_t member) {
     const uint32_t index = member + (member > call.root ? 1 : 0);
-    return Share(call.bytes, board.members() + 1, index, element_bytes).offset;
+    return first + Share(length, board.members() + 1, index, element_bytes).offset;
   };
   const size_t end = start_of(rank + 1);
   const size_t piece = whole_piece(board, call.bytes, element_bytes);
@@ -109,16 +115,21 @@ bool fold_share(Board& board, const Collective& call, const Offers& offers, Peer
 }
 
 bool copy_blocks(const Board& board, const Collective& call, const Offers& offers,
-                 PeerMemory& peers) {
+                 PeerMemory& peers, size_t offset) {
   const uint32_t rank = board.rank();
+  const auto stretch = [&](const host::Operand& operand, uint32_t block) {
+    const size_t bytes = part_of(operand.size(block), offset, kTurnBytes);
+    return bytes == 0 ? std::span<std::byte>() : std::span(operand.data(block) + offset, bytes);
+  };
   const auto read_from = [&](uint32_t member, uint32_t block) {
-    return peers.read(member, offers.source_of(member),
-                      {call.destination.data(block), call.destination.size(block)});
+    const std::span room = stretch(call.destination, block);
+    return room.empty() || peers.read(member, offers.source_of(member) + offset, room);
   };
   if (call.kind == kScatter) return rank == call.root || read_from(call.root, 0);
   if (call.kind == kGather) {
-    return rank == call.root || peers.write(call.root, offers.destination_of(call.root),
-                                            {call.source.data(), call.source.size()});
+    const std::span data = stretch(call.source, 0);
+    return rank == call.root || data.empty() ||
+           peers.write(call.root, offers.destination_of(call.root) + offset, data);
   }
   for (uint32_t step = 1; step < board.members(); ++step) {
     if (!read_from(board.after(rank, step), board.after(rank, step))) return false;
@@ -148,9 +159,21 @@ Task copy_directly(Board& board, const Collective& call, PeerMemory& peers,
     co_return;
   }
 
-  const bool copied = is_exchange(call.kind) ? copy_blocks(board, call, offers, peers)
-                      : call.kind == kReduce ? fold_share(board, call, offers, peers)
-                                             : copy_shares(board, call, offers, peers);
+  const size_t longest = host::longest_block(call, board.rank(), board.members());
+  const size_t turn =
+      call.kind == kReduce ? round_down(kTurnBytes, call.fold.element_bytes) : kTurnBytes;
+  bool copied = true;
+  for (size_t offset = 0; offset < longest && copied; offset += turn) {
+    // A nonblocking call returns here.
+    co_yield host::Step::kAdvanced;
+    if (is_exchange(call.kind)) {
+      copied = copy_blocks(board, call, offers, peers, offset);
+    } else if (call.kind == kReduce) {
+      copied = fold_share(board, call, offers, peers, offset, part_of(longest, offset, turn));
+    } else {
+      copied = copy_shares(board, call, offers, peers, offset);
+    }
+  }
   const Notice reports = board.next();
   co_await board.free(reports);
   board.post(reports, 0, {}, copied ? 1 : 0);

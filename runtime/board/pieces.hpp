@@ -9,10 +9,7 @@
 
 namespace tutti::board {
 
-// What a piece has of a block of `bytes`.
-inline size_t part_of(size_t bytes, size_t offset, size_t piece) {
-  return offset < bytes ? std::min(piece, bytes - offset) : 0;
-}
+using host::part_of;
 
 // Whole lines where the elements allow.
 inline size_t round_down(size_t bytes, size_t element_bytes) {

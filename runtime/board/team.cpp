@@ -58,10 +58,6 @@ constexpr Row kRows[] = {
     {kExscan, "direct", nullptr, 2, 32 * kKiB, false, 2},
 };
 
-Task nothing() {
-  co_return;
-}
-
 }  // namespace
 
 std::vector<std::string_view> algorithm_names(CollectiveKind kind) {
@@ -97,7 +93,7 @@ Task Team::run(const Collective& collective) {
   if (board_.members() == 1) return host::SoloTeam::run_alone(collective);
   const bool has_sizes =
       collective.kind != kBarrier && collective.kind != kBroadcast && collective.kind != kScatter;
-  if (has_sizes && collective.bytes == 0 && !collective.irregular) return nothing();
+  if (has_sizes && collective.bytes == 0 && !collective.irregular) return host::nothing();
   return board_.has_medium() ? flush_after(start(collective)) : start(collective);
 }
 
@@ -107,7 +103,7 @@ Task Team::start(const Collective& collective) {
     case kBroadcast:
       // The others are chosen by name, for what they do with short messages too.
       if (plan.for_short == broadcast_pull) return open_broadcast(board_, collective, *this);
-      if (collective.bytes == 0) return nothing();
+      if (collective.bytes == 0) return host::nothing();
       break;
     case kScatter: return open_deal(board_, collective, *this);
     case kAlltoall:

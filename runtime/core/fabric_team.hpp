@@ -34,7 +34,9 @@ class FabricTeam final : public host::Team {
     const bool needs_order = !collective.fold.commutes || kind == kScan || kind == kExscan;
     if (collective.fold.element_bytes > kMostBoardElementBytes) return false;
     if (needs_order && !parts_.keeps_rank_order) return false;
-    if (kind != kAlltoall && kind != kGather && kind != kScatter) return true;
+    // Its members may differ in the size that they expect.
+    if (kind == kScatter) return false;
+    if (kind != kAlltoall && kind != kGather) return true;
     return !collective.irregular && collective.bytes <= kMostCombinedBytes;
   }
 

@@ -99,6 +99,9 @@ bool Runtime::accepts(const Group& group, const Call& call) {
 }
 
 void Runtime::start(const std::shared_ptr<Group>& group, const std::shared_ptr<Request>& request) {
+  if (request->collective.fold.is_users) {
+    throw std::logic_error("a user's operation cannot run on the progress thread");
+  }
   progress_.add(group, request, perform(*group, *request));
 }
 

@@ -39,16 +39,19 @@ void relax() {
 void Waiter::pause(Wait& wait, host::Step outcome) {
   if (outcome == host::Step::kBlockedOnCard) return pause_for_card(wait);
   wait.seen_writes.reset();
-  if (outcome == host::Step::kAdvanced) return;
-  ++wait.polls;
+  if (outcome == host::Step::kAdvanced) {
+    wait.idle_from = wait.polls;
+    return;
+  }
+  const uint64_t idle_polls = ++wait.polls - wait.idle_from;
   if (!surroundings_.is_crowded && !surroundings_.has_simulator) {
     if (wait.polls % kPollsBetweenProgress != 0) return relax();
     progress_others();
-    if (wait.polls < kPollsBeforeYields) return;
+    if (idle_polls < kPollsBeforeYields) return;
   } else if (wait.polls % kYieldsBetweenProgress == 0) {
     progress_others();
   }
-  if (surroundings_.has_simulator && wait.polls > kYieldsBeforeNaps) {
+  if (surroundings_.has_simulator && idle_polls > kYieldsBeforeNaps) {
     std::this_thread::sleep_for(kNap);
   } else {
     sched_yield();
@@ -69,7 +72,7 @@ void Waiter::pause_for_card(Wait& wait) {
     wait.checked = now;
   }
   wait.seen_writes = device.write_count();
-  wait.polls = 0;
+  wait.idle_from = wait.polls;
 }
 
 void Waiter::progress_others() {

@@ -44,7 +44,8 @@ class Waiter {
   static constexpr uint32_t kWaitsBetweenProgress = 256;
 
   struct Wait {
-    uint32_t polls = 0;
+    uint64_t polls = 0;
+    uint64_t idle_from = 0;  // The count when something last moved.
     // The card's count of writes before the last step.
     std::optional<uint32_t> seen_writes;
     Clock::time_point progressed;

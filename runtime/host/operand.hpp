@@ -1,6 +1,7 @@
 // One of a collective's two buffers: a single block, or a block for each member.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -30,6 +31,11 @@ class Packing {
 // By integers, since the start may be null and the blocks may lie in different objects.
 inline std::byte* displaced(const void* start, std::ptrdiff_t bytes) {
   return std::bit_cast<std::byte*>(std::bit_cast<intptr_t>(start) + bytes);
+}
+
+// What a stretch of `most` bytes from `offset` on has of a block of `bytes`.
+inline size_t part_of(size_t bytes, size_t offset, size_t most) {
+  return offset < bytes ? std::min(most, bytes - offset) : 0;
 }
 
 struct Operand {

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace tutti::host {
-namespace {
-
-size_t part_of(size_t bytes, size_t offset, size_t most) {
-  return offset < bytes ? std::min(most, bytes - offset) : 0;
-}
-
-}  // namespace
 
 Slices::Slices(const Collective& whole, uint32_t rank, uint32_t members, size_t block_bytes)
     : whole_(whole),
@@ -54,7 +47,11 @@ const Collective& Slices::begin(size_t index) {
   if (packs) source_.pack(whole_.source, slice_.source, offset_);
   if (rank_ == 0 && kind == kExscan) unpacks_ = false;
   // Its result is what it sends, which may be constant.
-  if (whole_.in_place && kind == kScatter) unpacks_ = false;
+  if (whole_.in_place && kind == kScatter) {
+    slice_.destination = slice_.source.block(rank_);
+    slice_.in_place = true;
+    unpacks_ = false;
+  }
   return slice_;
 }
 

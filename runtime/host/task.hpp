@@ -68,6 +68,10 @@ class [[nodiscard]] Task {
   Handle handle_;
 };
 
+inline Task nothing() {
+  co_return;
+}
+
 // For `co_await`: waits until a subclass's holds() does, with no frame of its own.
 template <class Subclass>
 struct Condition {

@@ -5,7 +5,7 @@
 namespace tutti::shm {
 namespace {
 
-// One system call moves under 2 GiB.
+// A system call may stop short.
 bool copy_all(decltype(process_vm_readv)* system_call, pid_t process, const std::byte* theirs,
               std::span<const std::byte> ours) {
   for (size_t done = 0; done < ours.size();) {

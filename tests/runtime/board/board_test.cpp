@@ -153,6 +153,27 @@ TEST_CASE("every algorithm is right where writes are replicated late") {
   CHECK_NOTHROW(test::check_teams(teams, trial(members * 10 + index)));
 }
 
+TEST_CASE("long direct copies take several turns") {
+  const Memory memory(2, kTwoRings);
+  OwnMemory peers;
+  Teams teams;
+  for (uint32_t rank = 0; rank < 2; ++rank) {
+    teams.push_back(std::make_unique<Team>(Board(memory.boards, rank, kTwoRings),
+                                           Team::Options{nth_algorithms(4), false, &peers}));
+  }
+  using enum CollectiveKind;
+  for (const CollectiveKind kind : {kBroadcast, kReduce, kAlltoall, kGather, kScatter, kExscan}) {
+    const size_t before = peers.copies;
+    CHECK_NOTHROW(test::check_teams(teams, {.calls = 2,
+                                            .sizes = {(4U << 20U) + 5000},
+                                            .kinds = {kind},
+                                            .v_forms = false,
+                                            .packing = false,
+                                            .in_place = false}));
+    CHECK(peers.copies >= before + 4);
+  }
+}
+
 TEST_CASE("a refused direct copy is done again through the boards, and not tried again") {
   const Memory memory(3, kTwoRings);
   OwnMemory peers;

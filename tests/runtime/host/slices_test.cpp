@@ -60,6 +60,20 @@ TEST_CASE("short plain slices add up to the whole collective") {
   }
 }
 
+TEST_CASE("a scatter in place never gives its source as room") {
+  const std::vector<std::byte> table(16);
+  const host::Operand spread = {host::displaced(table.data(), 0), 4, 8};
+  const host::Collective scatter{.kind = CollectiveKind::kScatter,
+                                 .bytes = 4,
+                                 .in_place = true,
+                                 .source = spread,
+                                 .destination = spread.block(0)};
+  host::Slices slices(scatter, 0, 2, 100);
+  const host::Collective& slice = slices.begin(0);
+  CHECK(slice.in_place);
+  CHECK(slice.destination.data() == slice.source.data(0));
+}
+
 TEST_CASE("the team checks notice a flawed team") {
   CHECK_THROWS_AS(check_sliced(3, Flaw::kSkipsLastSlice), std::runtime_error);
   CHECK_THROWS_AS(check_sliced(3, Flaw::kNeverUnpacks), std::runtime_error);
