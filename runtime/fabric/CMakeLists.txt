@@ -12,6 +12,7 @@ add_library(
   courier.cpp
   endpoint.cpp
   library.cpp
+  link.cpp
   messenger.cpp
   network.cpp
   placement.cpp

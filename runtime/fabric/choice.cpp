@@ -69,6 +69,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {kGather, "binomial", 4 * kKiB},
     {kGather, "linear"},
     {kScatter, "binomial", 4 * kKiB},
+    {kScatter, "binomial", 64 * kKiB, up_to<3>},
     {kScatter, "linear"},
     {kReduceScatter, "pairwise", kAnySize, up_to<3>},
     {kReduceScatter, "shifted-halving", 512 * kKiB},

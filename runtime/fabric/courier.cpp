@@ -12,7 +12,7 @@ namespace tutti::fabric {
 namespace {
 
 constexpr uint64_t kLetterTag = 0;
-constexpr uint32_t kBulkTags = uint32_t{1} << 30;
+constexpr uint32_t kBulkTags = uint32_t{1} << 28;
 constexpr size_t kCells = 16;  // In each direction.
 constexpr size_t kCacheLine = 64;
 // Longer data is sent from where it lies.
@@ -219,7 +219,7 @@ void Courier::complete(Operation& operation) {
     if (cell.data != nullptr) std::exchange(cell.data, nullptr)->end();
     return free_.push_back(&cell);
   }
-  Header header;
+  Header header = {};
   std::memcpy(&header, cell.room, sizeof header);
   const size_t bytes = header.kind == Header::Kind::kData ? header.bytes : 0;
   if (header.sender >= first_refusals_.size() || bytes > cell_bytes_ - sizeof header) {

@@ -116,7 +116,7 @@ bool Endpoint::is_plain_tcp() const {
 }
 
 Registration Endpoint::register_buffer(const void* start, size_t bytes, uint64_t access) {
-  return registers_ ? register_memory(start, bytes, access) : nullptr;
+  return registers_ && bytes != 0 ? register_memory(start, bytes, access) : nullptr;
 }
 
 std::pair<Registration, Window> Endpoint::expose(std::span<std::byte> memory) {

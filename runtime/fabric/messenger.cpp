@@ -8,6 +8,7 @@
 namespace tutti::fabric {
 namespace {
 
+using Fit = Transfer::Fit;
 using Kind = Header::Kind;
 using Role = Operation::Role;
 
@@ -120,15 +121,17 @@ void Messenger::close() noexcept {
 
 void Messenger::start_send(Transfer& send) {
   Peer& peer = peers_[send.peer];
-  if (send.bytes.size() > longest_data_) {
+  const bool is_long = send.bytes.size() > longest_data_;
+  // A receiver that takes less cannot tell that it is long.
+  if (is_long && send.fit != Fit::kAtMost) {
     if (!take_early_letter(send)) peer.waiting.push_back(&send);
     return;
   }
   const uint32_t cost = cost_of(send.bytes.size());
   const auto has_credit = [&] { return peer.sent + cost - peer.credited <= window_; };
   // A rank that only sends has had no reason to read its letters.
-  if (!has_credit()) courier_.poll();
-  if (has_credit()) {
+  if (!is_long && !has_credit()) courier_.poll();
+  if (!is_long && has_credit()) {
     peer.sent += cost;
     courier_.send_letter(send.peer, header_for(send, Kind::kData), &send);
   } else {
@@ -139,7 +142,7 @@ void Messenger::start_send(Transfer& send) {
 
 void Messenger::start_receive(Transfer& receive) {
   if (take_early_letter(receive)) return;
-  const bool is_long = receive.bytes.size() > longest_data_;
+  const bool is_long = receive.bytes.size() > longest_data_ && receive.fit != Fit::kAtMost;
   if (is_long && courier_.can_receive_ahead()) {
     return courier_.receive_bulk(receive, header_for(receive, Kind::kReady));
   }
@@ -152,6 +155,7 @@ bool Messenger::take_early_letter(Transfer& transfer) {
   const auto letter = std::ranges::find_if(
       early, [&](const EarlyLetter& one) { return is_about(one.header, transfer); });
   if (letter == early.end()) return false;
+  if (!accepts(transfer, letter->header)) return true;
   answer(transfer, letter->header, letter->data);
   early.erase(letter);
   return true;
@@ -164,21 +168,35 @@ void Messenger::read(const Header& header, std::span<const std::byte> data) {
   if (header.kind == Kind::kCredit) return;
   const auto found = std::ranges::find_if(
       peer.waiting, [&](const Transfer* transfer) { return is_about(header, *transfer); });
-  if (found == peer.waiting.end()) {
-    return peer.early.push_back({header, {data.begin(), data.end()}});
+  if (found != peer.waiting.end()) {
+    Transfer& transfer = **found;
+    peer.waiting.erase(found);
+    if (accepts(transfer, header)) return answer(transfer, header, data);
   }
-  Transfer& transfer = **found;
-  peer.waiting.erase(found);
-  answer(transfer, header, data);
+  peer.early.push_back({header, {data.begin(), data.end()}});
+}
+
+// If not, the transfer has ended.
+bool Messenger::accepts(Transfer& transfer, const Header& header) const {
+  const bool is_less = header.total < transfer.total && transfer.role == Role::kReceive;
+  if (is_less && transfer.fit != Fit::kExact) {
+    transfer.total = header.total;
+    if (transfer.fit == Fit::kOrDecline) {
+      transfer.end();
+      return false;
+    }
+    transfer.bytes = transfer.bytes.first(std::min<size_t>(header.bytes, transfer.bytes.size()));
+  }
+  if (header.total == transfer.total && header.bytes == transfer.bytes.size()) return true;
+  const bool in_total = header.total != transfer.total;
+  throw std::runtime_error("ranks " + std::to_string(rank_) + " and " +
+                           std::to_string(transfer.peer) + " disagree on a message's size: " +
+                           std::to_string(in_total ? transfer.total : transfer.bytes.size()) +
+                           " and " + std::to_string(in_total ? header.total : header.bytes) +
+                           " bytes");
 }
 
 void Messenger::answer(Transfer& transfer, const Header& header, std::span<const std::byte> data) {
-  if (header.bytes != transfer.bytes.size()) {
-    throw std::runtime_error(
-        "ranks " + std::to_string(rank_) + " and " + std::to_string(transfer.peer) +
-        " disagree on a message's size: " + std::to_string(transfer.bytes.size()) + " and " +
-        std::to_string(header.bytes) + " bytes");
-  }
   Peer& peer = peers_[transfer.peer];
   if (header.kind == Kind::kReady) return courier_.send_bulk(transfer, header.tag);
   if (header.kind == Kind::kOffer) {
@@ -199,7 +217,12 @@ void Messenger::answer(Transfer& transfer, const Header& header, std::span<const
 Header Messenger::header_for(const Transfer& transfer, Header::Kind kind) {
   Peer& peer = peers_[transfer.peer];
   peer.reported = peer.consumed;
-  return {transfer.label, transfer.bytes.size(), kind, rank_, 0, peer.consumed};
+  return {.label = transfer.label,
+          .total = transfer.total,
+          .bytes = static_cast<uint32_t>(transfer.bytes.size()),
+          .kind = kind,
+          .sender = rank_,
+          .credit = peer.consumed};
 }
 
 }  // namespace tutti::fabric

@@ -25,6 +25,7 @@ class Messenger {
   Messenger(std::unique_ptr<Endpoint> endpoint, uint32_t rank, uint32_t ranks,
             std::chrono::milliseconds patience);
 
+  size_t longest_letter() const { return longest_data_; }
   // A send or a receive, by its role.
   void start(Transfer& transfer);
   // As the courier's.
@@ -60,6 +61,7 @@ class Messenger {
   void start_receive(Transfer& receive);
   bool take_early_letter(Transfer& transfer);
   void read(const Header& header, std::span<const std::byte> data);
+  bool accepts(Transfer& transfer, const Header& header) const;
   void answer(Transfer& transfer, const Header& header, std::span<const std::byte> data);
   Header header_for(const Transfer& transfer, Header::Kind kind);
 

@@ -11,6 +11,8 @@
 namespace tutti::fabric {
 namespace {
 
+using enum CollectiveKind;
+
 // Scratch space, and the room for packing, are a few times these.
 constexpr size_t kSliceOfABlock = size_t{1} << 20;
 constexpr size_t kSliceOfAllBlocks = size_t{4} << 20;
@@ -20,24 +22,29 @@ size_t slice_bytes(CollectiveKind kind, uint32_t members) {
   return std::min(kSliceOfABlock, kSliceOfAllBlocks / members);
 }
 
-// Has host::Slices copy an operand, and so put its blocks end to end.
-class Copying : public host::Packing {
+// Stands between host::Slices and an operand. That has a plain one copied, and its blocks put end
+// to end.
+class Intermediary : public host::Packing {
  public:
-  void take_over(host::Operand& operand) {
-    if (!operand.is_plain()) return;
-    plain_ = operand;
+  // No more of each block is written than `limits` says by then, if there are any.
+  void take_over(host::Operand& operand, const uint64_t* limits = nullptr) {
+    real_ = operand;
+    limits_ = limits;
     operand.packing = this;
     operand.first_packed_block = 0;
   }
   void pack(uint32_t block, size_t offset, std::span<std::byte> to) const override {
-    plain_.read(block, offset, to);
+    real_.read(block, offset, to);
   }
   void unpack(uint32_t block, size_t offset, std::span<const std::byte> from) const override {
-    plain_.write(block, offset, from);
+    const uint64_t limit = limits_ == nullptr ? Totals::kNone : limits_[block];
+    if (offset < limit)
+      real_.write(block, offset, from.first(std::min(from.size(), limit - offset)));
   }
 
  private:
-  host::Operand plain_;
+  host::Operand real_;
+  const uint64_t* limits_ = nullptr;
 };
 
 bool slices_lie_apart(const host::Collective& collective, size_t slice) {
@@ -48,98 +55,86 @@ bool slices_lie_apart(const host::Collective& collective, size_t slice) {
 
 }  // namespace
 
-// Carries one list's messages.
-class StepTeam::Link : public steps::Transport {
- public:
-  Link(StepTeam& team, std::span<Transfer> transfers) : team_(team), transfers_(transfers) {}
-  Link(const Link&) = delete;
-  Link& operator=(const Link&) = delete;
-  ~Link() override {
-    if (in_flight_ != 0) team_.messenger_.abandon(transfers_);
-  }
-
-  void send(size_t step, uint32_t peer, std::span<const std::byte> bytes) override {
-    start(step, Operation::Role::kSend, peer, team_.counts_[peer].sent++,
-          {host::displaced(bytes.data(), 0), bytes.size()});
-  }
-  void receive(size_t step, uint32_t peer, std::span<std::byte> room) override {
-    start(step, Operation::Role::kReceive, peer, team_.counts_[peer].received++, room);
-  }
-  bool poll() override { return team_.messenger_.poll(); }
-  bool ended(size_t step) override {
-    if (!transfers_[step].has_ended()) return false;
-    --in_flight_;
-    return true;
-  }
-
-  // A poll is a system call or two, and a socket's buffer keeps a link busy meanwhile.
-  bool poll_for(size_t step) override { return !transfers_[step].has_ended() && poll(); }
-  void poll_during_work() override {
-    constexpr uint32_t kSlicesBetweenPolls = 8;
-    if (in_flight_ != 0 && ++slices_ % kSlicesBetweenPolls == 0) poll();
-  }
-
- private:
-  void start(size_t step, Operation::Role role, uint32_t peer, uint64_t number,
-             std::span<std::byte> bytes) {
-    Transfer& transfer = transfers_[step];
-    transfer.role = role;
-    transfer.peer = team_.roster_.job_ranks[peer];
-    transfer.label = {team_.roster_.key, number};
-    transfer.bytes = bytes;
-    ++in_flight_;
-    team_.messenger_.start(transfer);
-  }
-
-  StepTeam& team_;
-  std::span<Transfer> transfers_;  // By step.
-  size_t in_flight_ = 0;
-  uint32_t slices_ = 0;
-};
-
-StepTeam::StepTeam(host::Roster roster, Messenger& messenger, Workspaces& workspaces,
+StepTeam::StepTeam(const host::Roster& roster, Messenger& messenger, Workspaces& workspaces,
                    const Choice& choice, uint64_t first_number)
-    : roster_(std::move(roster)),
-      messenger_(messenger),
+    : circle_{messenger, roster,
+              std::vector(roster.job_ranks.size(), Circle::Numbers{first_number, first_number})},
       workspaces_(workspaces),
-      choice_(choice),
-      counts_(roster_.job_ranks.size(), {first_number, first_number}) {}
+      choice_(choice) {}
 
 host::Task StepTeam::run(const host::Collective& collective) {
-  if (collective.bytes == 0 && !collective.irregular &&
-      collective.kind != CollectiveKind::kBarrier) {
-    co_return;
+  const CollectiveKind kind = collective.kind;
+  if (!collective.irregular && (kind == kBroadcast || kind == kScatter)) {
+    co_await follow_root(collective);
+  } else if (collective.irregular || collective.bytes != 0 || kind == kBarrier) {
+    const bool by_pairs = collective.irregular && is_exchange(kind) && kind != kAllgather;
+    Totals totals =
+        by_pairs ? Totals(collective, circle_.roster.rank, members()) : Totals(collective.bytes);
+    co_await execute(collective, choice_.algorithm(collective, members()), totals);
   }
-  const auto members = static_cast<uint32_t>(counts_.size());
-  const steps::Algorithm& algorithm = choice_.algorithm(collective, members);
-  const size_t slice = slice_bytes(collective.kind, members);
+}
 
-  host::Collective whole = collective;
-  Copying source;
-  Copying destination;
+// Whatever the size, a member's first message is a letter from its parent in the binomial tree. If
+// that states less than the member expected, it begins again.
+host::Task StepTeam::follow_root(host::Collective collective) {
+  static const steps::Algorithm& tree = steps::find_algorithm(kBroadcast, "binomial");
+  Totals totals(collective.bytes, Transfer::Fit::kOrDecline);
+  while (collective.bytes != 0) {
+    const steps::Algorithm& algorithm = choice_.algorithm(collective, members());
+    const size_t longest = collective.bytes * (collective.kind == kScatter ? members() / 2 : 1);
+    if (algorithm.name != tree.name || longest > circle_.messenger.longest_letter()) {
+      std::byte signal{};
+      const host::Operand operand = host::Operand::single(&signal, 1);
+      const host::Collective herald = {.kind = kBroadcast,
+                                       .root = collective.root,
+                                       .bytes = 1,
+                                       .source = operand,
+                                       .destination = operand};
+      co_await execute(herald, tree, totals);
+    }
+    if (totals.regular == collective.bytes) co_await execute(collective, algorithm, totals);
+    if (totals.regular == collective.bytes) break;
+    collective.bytes = collective.destination.bytes = totals.regular;
+    if (collective.kind == kBroadcast) collective.source.bytes = totals.regular;
+  }
+}
+
+host::Task StepTeam::execute(host::Collective whole, const steps::Algorithm& algorithm,
+                             Totals& totals) {
+  const uint32_t rank = circle_.roster.rank;
+  const size_t slice = slice_bytes(whole.kind, members());
+  Intermediary source;
+  Intermediary destination;
   if (algorithm.needs == steps::Algorithm::Needs::kEqualBlocks && slices_lie_apart(whole, slice)) {
     source.take_over(whole.source);
     destination.take_over(whole.destination);
+  } else if (!totals.from.empty() && !whole.destination.is_plain()) {
+    destination.take_over(whole.destination, &totals.from[whole.kind == kScatter ? whole.root : 0]);
   }
-  host::Slices slices(whole, roster_.rank, members, slice);
+  host::Slices slices(whole, rank, members(), slice);
   std::unique_ptr<Workspace> workspace = workspaces_.take();
 
   // In a v form, members may differ in their numbers of slices. No list sends an empty block, so it
   // is as if each had gone on with empty ones.
   for (size_t index = 0; index < slices.count(); ++index) {
     if (index != 0) co_yield host::Step::kAdvanced;
-    Placement placement = place(slices.begin(index), roster_.rank, members);
+    Placement placement = place(slices.begin(index), rank, members());
     const steps::StepList& list = workspace->steps(algorithm, placement.problem);
     placement.operands.scratch = workspace->scratch(list.scratch * placement.problem.element_bytes);
-    Link link(*this, workspace->transfers(list.steps.size()));
+    Link link(circle_, workspace->transfers(list.steps.size() + 2 * totals.to.size()), totals,
+              index * slice);
     steps::Executor executor(list, std::move(placement.operands), link);
+    link.start_empty_blocks();
+
     using State = steps::Advance::State;
     host::Step outcome = host::Step::kAdvanced;
-    for (State state = executor.advance().state; state != State::kDone;
+    for (State state = executor.advance().state; state != State::kDone && !link.is_declined();
          state = executor.advance().state) {
       if (state == State::kWaiting) co_yield outcome;
       outcome = state == State::kWaiting ? host::Step::kBlocked : host::Step::kAdvanced;
     }
+    if (link.is_declined()) break;
+    while (!link.have_empty_blocks_ended()) co_yield host::Step::kBlocked;
     slices.end();
   }
   workspaces_.give_back(std::move(workspace));

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "runtime/fabric/choice.hpp"
-#include "runtime/fabric/messenger.hpp"
+#include "runtime/fabric/link.hpp"
 #include "runtime/fabric/workspace.hpp"
 #include "runtime/host/team.hpp"
 
@@ -13,25 +12,19 @@ namespace tutti::fabric {
 
 class StepTeam : public host::Team {
  public:
-  StepTeam(host::Roster roster, Messenger& messenger, Workspaces& workspaces, const Choice& choice,
-           uint64_t first_number = 0);
+  StepTeam(const host::Roster& roster, Messenger& messenger, Workspaces& workspaces,
+           const Choice& choice, uint64_t first_number = 0);
 
   host::Task run(const host::Collective& collective) override;
 
  private:
-  class Link;
+  uint32_t members() const { return static_cast<uint32_t>(circle_.numbers.size()); }
+  host::Task follow_root(host::Collective collective);
+  host::Task execute(host::Collective whole, const steps::Algorithm& algorithm, Totals& totals);
 
-  // The numbers of the next messages.
-  struct Counts {
-    uint64_t sent = 0;
-    uint64_t received = 0;
-  };
-
-  host::Roster roster_;
-  Messenger& messenger_;
+  Circle circle_;
   Workspaces& workspaces_;
   const Choice& choice_;
-  std::vector<Counts> counts_;  // By member.
 };
 
 }  // namespace tutti::fabric

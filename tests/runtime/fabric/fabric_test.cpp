@@ -1,9 +1,11 @@
 // Every rank is a network of its own in this process, on loopback.
 #include <malloc.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <deque>
 #include <future>
 #include <numeric>
 #include <thread>
@@ -280,7 +282,8 @@ TEST_CASE("No group holds up another") {
 
 TEST_CASE("A root runs only so far ahead of a late member, who then needs nothing of it") {
   const std::string provider = any_provider();
-  const size_t bytes = GENERATE(8, 4000);
+  // Thousands of short ones would each wait for a turn of the sockets provider's threads.
+  const size_t bytes = provider == "sockets" ? 16000 : GENERATE(8, 4000);
   CAPTURE(provider, bytes);
   Job job(2, {.provider = provider});
   const Teams teams = job.first(2);
@@ -300,11 +303,93 @@ TEST_CASE("A root runs only so far ahead of a late member, who then needs nothin
   CHECK(sent * bytes <= kMiB);
   CHECK(allocated_bytes() < before + 28 * kMiB);
   size_t received = 0;
-  CHECK(finish(all_of(repeat(*teams[1], late.collective, sent, received))));
+  finish(all_of(repeat(*teams[1], late.collective, sent, received)));
+  CHECK(received == sent);
   CHECK(late.buffer == root.buffer);
 }
 
-TEST_CASE("Members that disagree on a size get an error, which lasts") {
+// Leaves the bytes where they are, but has a path treat them as packed.
+struct Unmoved : host::Packing {
+  void pack(uint32_t block, size_t offset, std::span<std::byte> to) const override {
+    plain.read(block, offset, to);
+  }
+  void unpack(uint32_t block, size_t offset, std::span<const std::byte> from) const override {
+    plain.write(block, offset, from);
+  }
+
+  Operand plain;
+};
+
+// Sends blocks of `sent` bytes, each filled with its rank plus one, and expects `room` of others.
+struct Hopeful {
+  Hopeful(host::Collective call, uint32_t rank, uint32_t members, size_t sent, size_t room,
+          bool packs)
+      : collective(call), given(sent * members, rank + 1), got(room * members), wanted(got) {
+    const bool is_root = rank == call.root;
+    const bool has_blocks = host::gets_blocks(call.kind);
+    for (uint32_t peer = 0; peer < members; ++peer) {
+      sources.push_back({static_cast<ptrdiff_t>(peer * sent), sent});
+      destinations.push_back({static_cast<ptrdiff_t>(peer * room), peer == rank ? sent : room});
+      if (!host::gets(call.kind, is_root) || !(has_blocks || peer == call.root)) continue;
+      std::fill_n(&wanted[has_blocks ? peer * room : 0], sent, peer + 1);
+    }
+    Operand& to = collective.destination;
+    to = has_blocks ? Operand::listed(got.data(), destinations.data())
+                    : Operand::single(got.data(), is_root ? sent : room);
+    if (!call.irregular) collective.bytes = to.bytes;
+    packing.plain = to;
+    if (packs) to.packing = &packing;
+    if (!host::gets(call.kind, is_root)) to = {};
+    if (call.kind == kBroadcast) {
+      if (is_root) got = wanted;
+      collective.source = to;
+    } else if (call.kind == kGather) {
+      collective.source = Operand::single(given.data(), sent);
+    } else if (host::gives(call.kind, is_root)) {
+      collective.source = call.irregular ? Operand::listed(given.data(), sources.data())
+                                         : Operand::end_to_end(given.data(), sent);
+    }
+  }
+
+  host::Collective collective;
+  std::vector<uint8_t> given;
+  std::vector<uint8_t> got;
+  std::vector<uint8_t> wanted;
+  std::vector<host::Block> sources;
+  std::vector<host::Block> destinations;
+  Unmoved packing;
+};
+
+TEST_CASE("A member may expect more than is sent") {
+  constexpr uint32_t kMembers = 5;
+  Job job(kMembers, {.provider = plain_tcp()});
+  const Teams teams = job.first(kMembers);
+  const std::vector<std::pair<size_t, size_t>> sizes = {
+      {0, 8}, {8, 9}, {8, 5000}, {8, 70000}, {70000, 70001}, {70000, kMiB}, {kMiB + 1, kMiB + 9}};
+  bool packs = false;
+  for (const host::Collective& call : {host::Collective{kBroadcast, 1},
+                                       {kScatter, 2},
+                                       {kScatter, 3, 0, true},
+                                       {kGather, 4, 0, true},
+                                       {kAlltoall, 0, 0, true}}) {
+    for (const auto& [sent, room] : sizes) {
+      if (sent == 0 && !call.irregular) continue;
+      packs = !packs;
+      CAPTURE(call.kind, call.irregular, sent, room, packs);
+      std::deque<Hopeful> members;
+      std::vector<host::Task> tasks;
+      for (uint32_t rank = 0; rank < kMembers; ++rank) {
+        members.emplace_back(call, rank, kMembers, sent, room, packs);
+        tasks.push_back(teams[rank]->run(members.back().collective));
+      }
+      const bool finished = finish(std::move(tasks));
+      REQUIRE(finished);
+      CHECK(std::ranges::all_of(members, [](const Hopeful& one) { return one.got == one.wanted; }));
+    }
+  }
+}
+
+TEST_CASE("A member that expects less than is sent gets an error, which lasts") {
   Job job(2, {.provider = plain_tcp()});
   const Teams teams = job.first(2);
   const Broadcast root(16, 1);
