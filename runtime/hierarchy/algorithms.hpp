@@ -1,4 +1,4 @@
-// The collectives of a layout with several hosts, of which some have several members.
+// The collectives, for any layout.
 #pragma once
 
 #include <cstddef>
@@ -10,10 +10,15 @@ namespace tutti::hierarchy {
 // The most that a leader handles at once. With packing, it holds up to six such buffers.
 constexpr size_t kSliceBytes = size_t{2} << 20;
 
+constexpr const char* kTooLong = "a member sent more than its receiver has room for";
+
 host::Task barrier(const Site& site);
 host::Task alltoall(const Site& site, const host::Collective& whole);
 // Allgather, gather, scatter and reduce-scatter, which have one block for each member.
 host::Task move_blocks(const Site& site, const host::Collective& whole);
+
+// A broadcast or a regular scatter, whose receivers may expect more than is sent.
+host::Task with_roots_size(const Site& site, const host::Collective& expected);
 
 // These take a plain vector, which in_slices() cuts from any.
 using VectorAlgorithm = host::Task(const Site& site, const host::Collective& slice);

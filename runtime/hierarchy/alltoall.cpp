@@ -58,6 +58,7 @@ class Alltoall {
   host::Task run() {
     most_ = std::max<size_t>(1, kSliceBytes / site_.most_locals / site_.members());
     longest_ = whole_.bytes;
+    if (whole_.irregular && !whole_.in_place) co_await learn_what_is_sent();
     if (whole_.irregular) co_await agree_on_slices();
     host::Slices slices(whole_, site_.rank, site_.members(), most_);
     for (size_t index = 0; index * most_ < longest_; ++index) {
@@ -68,6 +69,17 @@ class Alltoall {
   }
 
  private:
+  host::Task learn_what_is_sent() {
+    constexpr size_t kBytes = sizeof(uint64_t);
+    const host::Collective tell = {
+        .kind = kAlltoall,
+        .bytes = kBytes,
+        .source = host::Operand::end_to_end(sent_.own.data(), kBytes),
+        .destination = host::Operand::end_to_end(received_.own.data(), kBytes)};
+    co_await alltoall(site_, tell);
+    shorten(whole_.destination, received_.own, shortened_);
+  }
+
   host::Task agree_on_slices() {
     // The stretch is complemented, so that the maximum is the shortest.
     std::array<uint64_t, 2> limits{};
@@ -165,7 +177,8 @@ class Alltoall {
   }
 
   const Site& site_;
-  const host::Collective& whole_;
+  host::Collective whole_;
+  std::vector<host::Block> shortened_;
   Traffic sent_;
   Traffic received_;
   std::array<Traffic*, 2> sides_ = {&sent_, &received_};

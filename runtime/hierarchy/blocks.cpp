@@ -1,7 +1,5 @@
 // Allgather, gather, scatter and reduce-scatter. Among the leaders each is the same collective on
 // the hosts' blocks, and is regular if those are of one size.
-#include <stdexcept>
-
 #include "runtime/hierarchy/algorithms.hpp"
 #include "runtime/hierarchy/bundle.hpp"
 #include "runtime/host/slices.hpp"
@@ -30,20 +28,27 @@ class BlockMover {
   }
 
  private:
-  host::Task learn(std::vector<uint64_t>& sizes) const {
-    const bool gives = host::gives_blocks(whole_.kind);
-    const bool only_root_knows = whole_.kind == kGather || whole_.kind == kScatter;
-    if (is_root_ || !only_root_knows) {
-      const host::Operand& all = gives ? whole_.source : whole_.destination;
+  // In a gather or a scatter only the senders know the sizes, so they tell everyone.
+  host::Task learn(std::vector<uint64_t>& sizes) {
+    if (whole_.kind == kGather) {
+      const uint64_t own = whole_.source.size();
+      const host::Collective tell = {
+          .kind = kAllgather,
+          .bytes = sizeof own,
+          .source = host::Operand::single(&own, sizeof own),
+          .destination = host::Operand::end_to_end(sizes.data(), sizeof own)};
+      co_await move_blocks(site_, tell);
+      if (is_root_) shorten(whole_.destination, sizes, shortened_);
+      co_return;
+    }
+    if (is_root_ || whole_.kind != kScatter) {
+      const host::Operand& all = whole_.kind == kAllgather ? whole_.destination : whole_.source;
       for (uint32_t member = 0; member < sizes.size(); ++member) sizes[member] = all.size(member);
     }
-    if (only_root_knows) {
+    if (whole_.kind == kScatter) {
       const auto tell = broadcast_call(sizes.data(), sizes.size() * sizeof sizes[0], whole_.root);
       co_await broadcast(site_, tell);
-    }
-    if (gives ? whole_.destination.size() < sizes[site_.rank]
-              : whole_.source.size() > sizes[site_.rank]) {
-      throw std::length_error("a member's block is longer than the room that its receiver gave it");
+      shorten(whole_.destination, {&sizes[site_.rank], 1}, shortened_);
     }
   }
 
@@ -58,7 +63,7 @@ class BlockMover {
 
   host::Task allgather(const host::Collective& slice) {
     std::byte* const bundle = bundle_.room_for(slice.destination, scratch_);
-    const auto in = within(kGather, given(slice), bundle);
+    const auto in = within(kGather, slice.source.data(), bundle);
     co_await site_.inner.run(in);
     if (site_.leads()) {
       const auto exchange = across(kAllgather, bundle);
@@ -72,7 +77,7 @@ class BlockMover {
   host::Task gather(const host::Collective& slice) {
     std::byte* const bundle =
         is_root_ ? bundle_.room_for(slice.destination, scratch_) : leaders_room();
-    const auto in = within(kGather, given(slice), bundle);
+    const auto in = within(kGather, slice.source.data(), bundle);
     co_await site_.inner.run(in);
     if (site_.leads()) {
       const auto exchange = across(kGather, bundle);
@@ -122,15 +127,6 @@ class BlockMover {
   const host::Block& own() const { return bundle_.locals()[site_.inner_rank]; }
   std::byte* leaders_room() { return site_.leads() ? scratch_.room(bundle_.bytes()) : nullptr; }
 
-  // Padded, if the receiver expects more than there is.
-  std::byte* given(const host::Collective& slice) {
-    if (slice.source.size() >= own().bytes) return slice.source.data();
-    std::byte* const padded = spare_.room(own().bytes);
-    std::memset(padded, 0, own().bytes);
-    slice.source.read(0, 0, {padded, slice.source.size()});
-    return padded;
-  }
-
   host::Collective within(CollectiveKind kind, std::byte* block, std::byte* bundle) const {
     return blocks_call(kind, site_.inner_rank, host::Operand::single(block, own().bytes),
                        known_blocks(bundle, bundle_.locals()), site_.inner_leader);
@@ -145,7 +141,8 @@ class BlockMover {
   }
 
   const Site& site_;
-  const host::Collective& whole_;
+  host::Collective whole_;
+  std::vector<host::Block> shortened_;
   bool is_root_;
   Bundle bundle_;
   Scratch scratch_;

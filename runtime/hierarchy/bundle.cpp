@@ -1,5 +1,7 @@
 #include "runtime/hierarchy/bundle.hpp"
 
+#include <stdexcept>
+
 #include "runtime/hierarchy/algorithms.hpp"
 
 namespace tutti::hierarchy {
@@ -12,6 +14,17 @@ size_t fitting_stretch(std::span<const uint64_t> sizes, size_t element_bytes) {
     if (total <= kSliceBytes) break;
   }
   return std::max<size_t>(1, most / element_bytes) * element_bytes;
+}
+
+void shorten(host::Operand& destination, std::span<const uint64_t> sent,
+             std::vector<host::Block>& blocks) {
+  blocks.resize(sent.size());
+  for (uint32_t index = 0; index < sent.size(); ++index) {
+    if (sent[index] > destination.size(index)) throw std::length_error(kTooLong);
+    blocks[index] = {destination.blocks != nullptr ? destination.blocks[index].offset : 0,
+                     sent[index]};
+  }
+  destination.blocks = blocks.data();
 }
 
 void Bundle::arrange(std::span<const uint64_t> sizes, Stretch stretch) {

@@ -23,6 +23,11 @@ struct Stretch {
 // It is longer than an equal share where few blocks are long.
 size_t fitting_stretch(std::span<const uint64_t> sizes, size_t element_bytes = 1);
 
+// Shortens a v form's destination to what is sent, since programs rely on being allowed to expect
+// more. It then lists `blocks`. Throws std::length_error if it expects less.
+void shorten(host::Operand& destination, std::span<const uint64_t> sent,
+             std::vector<host::Block>& blocks);
+
 class Bundle {
  public:
   explicit Bundle(const Site& site) : site_(site), blocks_(site.members()), hosts_(site.hosts()) {}

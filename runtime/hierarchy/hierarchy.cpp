@@ -18,15 +18,15 @@ class Hierarchy final : public host::Team {
 
   host::Task run(const host::Collective& call) override {
     using enum CollectiveKind;
-    if (site_.hosts() == 1) return site_.inner.run(call);
-    if (site_.hosts() == site_.members()) return site_.outer->run(call);
     if (call.kind == kBarrier) return barrier(site_);
+    if (call.kind == kBroadcast || (call.kind == kScatter && !call.irregular)) {
+      return with_roots_size(site_, call);
+    }
     if (!call.irregular && call.bytes == 0) return nothing();
     if (is_reduction(call.kind) && !call.fold.commutes && !site_.is_in_order) {
       throw std::invalid_argument("a reduction that does not commute, on interleaved hosts");
     }
     switch (call.kind) {
-      case kBroadcast: return in_slices(site_, call, broadcast);
       case kReduce: return in_slices(site_, call, reduce);
       case kAllreduce: return in_slices(site_, call, allreduce);
       case kScan:

@@ -103,7 +103,7 @@ TEST_CASE("long messages go in slices") {
 
 TEST_CASE("among equal hosts a collective is one regular call of its own kind") {
   for (const CollectiveKind kind : {kBarrier, kBroadcast, kReduce, kAllreduce, kAlltoall,
-                                    kAllgather, kGather, kScatter, kReduceScatter, kExscan}) {
+                                    kAllgather, kGather, kReduceScatter, kExscan}) {
     CAPTURE(kind);
     size_t outer_calls = 0;
     size_t inner_calls = 0;
@@ -162,19 +162,52 @@ TEST_CASE("a leader needs under 16 MiB") {
   }
 }
 
-TEST_CASE("a scatterv's receiver may have more room than it needs, but not less") {
+TEST_CASE("a v form's receiver may expect more than is sent, but not less") {
+  const CollectiveKind kind = GENERATE(kScatter, kGather, kAlltoall);
   const Cluster cluster({{0, 0, 1}, {0, 2}});
   const std::string letters = "abcdef";
-  const std::vector<host::Block> blocks = {{0, 1}, {1, 2}, {3, 3}};
-  std::vector<std::string> got(3, "....");
-  std::vector<host::Collective> calls(3, {.kind = kScatter, .irregular = true});
-  calls[0].source = host::Operand::listed(letters.data(), blocks.data());
-  for (size_t rank = 0; rank < 3; ++rank) {
-    calls[rank].destination = host::Operand::single(got[rank].data(), 4);
+  const std::vector<host::Block> sent = {{0, 1}, {1, 2}, {3, 3}};
+  std::vector<host::Block> room = {{0, 4}, {4, 4}, {8, 4}};
+  std::vector<std::string> got(3, std::string(12, '.'));
+  std::vector<host::Collective> calls(3, {.kind = kind, .root = 1, .irregular = true});
+  for (uint32_t rank = 0; rank < 3; ++rank) {
+    const auto source = host::Operand::listed(letters.data(), sent.data());
+    const auto destination = host::Operand::listed(got[rank].data(), room.data());
+    if (host::gives(kind, rank == 1))
+      calls[rank].source = kind == kGather ? source.block(rank) : source;
+    if (host::gets(kind, rank == 1)) {
+      calls[rank].destination = kind == kScatter ? destination.block(0) : destination;
+    }
   }
   REQUIRE(run_all(cluster.teams, calls));
-  CHECK(got == std::vector<std::string>{"a...", "bc..", "def."});
-  calls[2].destination.bytes = 2;
+  CHECK(got[1] == (kind == kScatter  ? "bc.........."
+                   : kind == kGather ? "a...bc..def."
+                                     : "bc..bc..bc.."));
+
+  room[2].bytes = calls[1].destination.bytes = 1;
+  CHECK_THROWS_AS(run_all(cluster.teams, calls), std::length_error);
+}
+
+TEST_CASE("so may the receivers of a broadcast and of a regular scatter") {
+  const CollectiveKind kind = GENERATE(kBroadcast, kScatter);
+  const size_t bytes = GENERATE(0, 40, 41, 1024);
+  const Cluster cluster({{0, 0, 1, 0}, {0, 2}});
+  std::vector<std::string> got(4, std::string(bytes + 2, '.'));
+  const std::string sent(4 * bytes, 'x');
+  std::vector<host::Collective> calls;
+  for (uint32_t rank = 0; rank < 4; ++rank) {
+    const size_t room = rank == 1 ? bytes : bytes + 2;
+    const auto buffer = host::Operand::single(got[rank].data(), room);
+    calls.push_back({.kind = kind, .root = 1, .bytes = room, .destination = buffer});
+    if (kind == kBroadcast) calls.back().source = buffer;
+  }
+  if (kind == kBroadcast) got[1].replace(0, bytes, bytes, 'x');
+  if (kind == kScatter) calls[1].source = host::Operand::end_to_end(sent.data(), bytes);
+  REQUIRE(run_all(cluster.teams, calls));
+  CHECK(got == std::vector(4, std::string(bytes, 'x') + ".."));
+
+  if (bytes == 0) return;
+  calls[2].bytes = calls[2].source.bytes = calls[2].destination.bytes = bytes - 1;
   CHECK_THROWS_AS(run_all(cluster.teams, calls), std::length_error);
 }
 
