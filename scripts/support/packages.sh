@@ -9,6 +9,7 @@ build_packages=(
 test_packages=(
   "${build_packages[@]}" verilator make yosys catch2 clang-19 llvm-19-dev zlib1g-dev libzstd-dev
   hpcc lammps gfortran mpich libmpich-dev iproute2
+  libfftw3-mpi-dev python3-mpi4py python3-numpy
 )
 lint_packages=(
   git clang-format-19 clang-tidy-19 clang-19 libclang-19-dev llvm-19-dev shellcheck verilator python3

@@ -34,6 +34,8 @@ foreach(runtime cuda hsa-runtime64)
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin/mock)
   add_dependencies(gpu_aware_mpi mock_${runtime})
 endforeach()
+add_subdirectory(applications)
+add_subdirectory(random)
 
 set(unittest ${CMAKE_COMMAND} -E env TEST_BUILD_FOLDER=${PROJECT_BINARY_DIR}
              ${Python3_EXECUTABLE} -B -m unittest --verbose)
@@ -61,6 +63,9 @@ tutti_add_end_to_end_test(requests test_requests.Requests)
 tutti_add_end_to_end_test(check test_requests.Check)
 tutti_add_end_to_end_test(hpcc test_applications.Hpcc)
 tutti_add_end_to_end_test(lammps test_applications.Lammps)
+tutti_add_end_to_end_test(fftw test_applications.Fftw)
+tutti_add_end_to_end_test(mpi4py test_applications.Mpi4py)
+tutti_add_end_to_end_test(random test_random.Brief)
 if(TUTTI_RTL)
   tutti_add_end_to_end_test(lammps_rtl test_applications.LammpsOnRtl)
 endif()
@@ -68,3 +73,7 @@ endif()
 add_custom_target(test-huge COMMAND ${unittest} test_huge
                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
 add_dependencies(test-huge tutti scenarios scenarios-mpich)
+
+add_custom_target(random-soak COMMAND ${unittest} test_random.Soak
+                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
+add_dependencies(random-soak tutti random-tester random-tester-mpich)

@@ -39,6 +39,19 @@ int look(const MPI_Request* handles, int count, Look host_look) {
   });
 }
 
+// MPICH 4.0's own fails on a persistent collective that it runs itself, though its wait does not.
+int test_all(int count, MPI_Request* handles, int* flag, MPI_Status* statuses) {
+  if (!kHostWaitsForIdlePlans || !Plans::any() || handles == nullptr || flag == nullptr) {
+    return PMPI_Testall(count, handles, flag, statuses);
+  }
+  *flag = 1;
+  for (MPI_Request handle : handles_at(handles, count)) {
+    const int status = PMPI_Request_get_status(handle, flag, MPI_STATUS_IGNORE);
+    if (status != MPI_SUCCESS || *flag == 0) return status;
+  }
+  return PMPI_Waitall(count, handles, statuses);
+}
+
 }  // namespace
 }  // namespace tutti::mpi
 
@@ -56,7 +69,7 @@ int MPI_Wait(MPI_Request* request, MPI_Status* status) {
 int MPI_Waitall(int count, MPI_Request requests[], MPI_Status statuses[]) {
   return mpi::wait(
       requests, count, [=] { return PMPI_Waitall(count, requests, statuses); },
-      [=](int& ends) { return PMPI_Testall(count, requests, &ends, statuses); });
+      [=](int& ends) { return mpi::test_all(count, requests, &ends, statuses); });
 }
 
 int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* status) {
@@ -81,7 +94,7 @@ int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
 }
 
 int MPI_Testall(int count, MPI_Request requests[], int* flag, MPI_Status statuses[]) {
-  return mpi::test(requests, count, [=] { return PMPI_Testall(count, requests, flag, statuses); });
+  return mpi::test(requests, count, [=] { return mpi::test_all(count, requests, flag, statuses); });
 }
 
 int MPI_Testany(int count, MPI_Request requests[], int* index, int* flag, MPI_Status* status) {
