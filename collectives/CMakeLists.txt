@@ -65,3 +65,5 @@ target_link_libraries(tutti_step_lists PUBLIC tutti_collectives PRIVATE tutti_wa
 add_library(tutti_step_verifier STATIC steps/verifier/meaning.cpp steps/verifier/memory.cpp
                                        steps/verifier/verifier.cpp)
 target_link_libraries(tutti_step_verifier PUBLIC tutti_collectives PRIVATE tutti_warnings)
+
+add_subdirectory(switched)

@@ -18,3 +18,5 @@ tutti_add_test(steps_test SOURCES steps_test.cpp step_executor_test.cpp step_ver
 target_compile_options(steps_test PRIVATE -O0)
 # Every variation on every number of ranks, of which steps_test takes a share.
 add_custom_target(steps_proof COMMAND steps_test [exhaustive] USES_TERMINAL)
+
+add_subdirectory(switched)
