@@ -75,8 +75,8 @@ struct RegisterFile : Kernel<RegisterFile<Bits, Ports, Listeners>> {
   }
 
   uint32_t value_of(uint32_t address) const {
-    const uint32_t counter = address / 4 % 16;
-    if (address / 64 == reg::kCounters / 64) {
+    const uint32_t counter = address / 4 % 32;
+    if (address / 128 == reg::kCounters / 128) {
       return counter < kCounterCount ? uint32_t{counters_[counter]} : 0;
     }
     switch (address) {

@@ -9,6 +9,7 @@ namespace hls {
 namespace reg {
 
 // Read only. A read is answered after the writes that reached the card before it.
+constexpr uint32_t kAlarm = 0x00C;  // Or 0. See faults.hpp, also for ports and engines.
 constexpr uint32_t kIdentity = 0x010;
 constexpr uint32_t kVersion = 0x014;
 constexpr uint32_t kShape = 0x018;
@@ -20,9 +21,26 @@ constexpr uint32_t kCounters = 0x200;  // One for each Counter; they stop at the
 constexpr uint32_t kMemoryLow = 0x020;  // A multiple of 4 KiB.
 constexpr uint32_t kMemoryHigh = 0x024;
 constexpr uint32_t kMemoryWords = 0x028;
-constexpr uint32_t kJobKey = 0x02C;  // 16 bits, equal on all cards; a put with another is refused.
+constexpr uint32_t kJobKey = 0x02C;  // 16 bits, equal on all cards, and not the last job's.
 constexpr uint32_t kNode = 0x030;    // This card's address.
-constexpr uint32_t kLastNode = 0x034;  // The address with the highest x and y. Until set, 0.
+constexpr uint32_t kFabric = 0x038;
+// The address with the highest x and y; until set, 0. Written after the others, since it starts the
+// links: every port greets its neighbour, and comes up if that has the same key.
+constexpr uint32_t kLastNode = 0x034;
+
+// Write only, at any time. Times are in ticks of kTickCycles.
+// Any value. The card ends its AXI bursts and returns to its state at power-up, without telling its
+// neighbours. Later writes wait for that; once shape::kResetting is clear, the old memory is free.
+constexpr uint32_t kReset = 0x054;
+constexpr uint32_t kAbort = 0x058;  // Raises AlarmKind::kAborted, with this code.
+// The card raises kMissedHeartbeat unless this is written again within the time given. 0 disarms.
+constexpr uint32_t kWatchdog = 0x05C;
+// For how long a link may be silent while it owes an answer: 1 to kMaxLinkTicks.
+constexpr uint32_t kLinkTimeout = 0x060;
+// A link that is up asks for an answer after this long at rest, up to kMaxLinkTicks. 0: never.
+constexpr uint32_t kKeepalive = 0x064;
+// Any value. Every link that is up asks for an answer now, and the others greet again.
+constexpr uint32_t kProbe = 0x068;
 
 // Write only: the group table. kEdges and kRounds belong to the slot last written to kGroup.
 constexpr uint32_t kGroup = 0x040;
@@ -58,7 +76,12 @@ constexpr Field kPorts{8, 4};
 constexpr Field kGroups{12, 8};
 // kJobKey has been written since reset. An earlier job's commands may still be running.
 constexpr Field kUsed{31, 1};
+constexpr Field kResetting{30, 1};
 }  // namespace shape
+
+namespace fabric_mode {
+constexpr Field kSwitched{0, 1};  // Port 0 leads into a switch, and every other node is behind it.
+}  // namespace fabric_mode
 
 // A card's place on the ring or torus. Ports 0 to 3 lead to x + 1, x - 1, y + 1 and y - 1.
 namespace node {

@@ -141,11 +141,14 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
   void apply(const Setting& setting) {
     if (setting.address == reg::kNode) own_node_ = setting.value;
     if (setting.address == reg::kLastNode) last_node_ = setting.value;
+    if (setting.address == reg::kFabric) switched_ = fabric_mode::kSwitched.get(setting.value) != 0;
     place_ = place_of(own_node_, last_node_);
+    place_.switched = switched_;
   }
 
   NodeAddress own_node_;
   NodeAddress last_node_;
+  bool switched_ = false;
   Place place_;
   // The input's first header has a route.
   InputMask routed_;

@@ -60,6 +60,7 @@ class Axis {
 struct Place {
   Axis<node::kX.width> x;
   Axis<node::kY.width> y;
+  bool switched = false;
 };
 
 inline Place place_of(NodeAddress own, NodeAddress last) {
