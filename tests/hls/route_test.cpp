@@ -20,14 +20,15 @@ NodeAddress address_of(const Topology& topology, uint32_t node) {
 }
 
 // Follows a packet from router to router, and returns its hops.
+template <int Ports = 4>
 uint32_t walk(const Topology& topology, uint32_t node, uint32_t goal, Dependencies& waits_for) {
   const NodeAddress last = address_of(topology, topology.node_count() - 1);
   Header header;
   header.node = address_of(topology, goal);
   std::vector<Channel> path;
-  for (uint32_t input = Lanes<4>::kOfLinks; path.size() <= topology.node_count();) {
-    const uint32_t lane = route<4>(place_of(address_of(topology, node), last), header, input);
-    if (lane >= Lanes<4>::kOfLinks) break;
+  for (uint32_t input = Lanes<Ports>::kOfLinks; path.size() <= topology.node_count();) {
+    const uint32_t lane = route<Ports>(place_of(address_of(topology, node), last), header, input);
+    if (lane >= Lanes<Ports>::kOfLinks) break;
     if (!path.empty()) waits_for[path.back()].emplace(node, lane);
     path.emplace_back(node, lane);
     node = topology.neighbour(node, lane / 2).value();
@@ -49,20 +50,47 @@ bool has_cycle(Dependencies waits_for) {
   return !waits_for.empty();
 }
 
-}  // namespace
-
-TEST_CASE("every route is shortest, and no channels wait in a cycle") {
-  const Topology topology =
-      Topology::parse(GENERATE("ring:1", "ring:2", "ring:3", "ring:16", "ring:37", "torus:1x5",
-                               "torus:2x2", "torus:4x4", "torus:5x6", "torus:8x7"));
-  CAPTURE(topology.name());
+template <int Ports>
+Dependencies walk_all_pairs(const Topology& topology) {
   Dependencies waits_for;
   for (uint32_t from = 0; from < topology.node_count(); ++from) {
     for (uint32_t to = 0; to < topology.node_count(); ++to) {
-      REQUIRE(walk(topology, from, to, waits_for) == topology.distance(from, to));
+      REQUIRE(walk<Ports>(topology, from, to, waits_for) == topology.distance(from, to));
     }
   }
+  return waits_for;
+}
+
+// As if packets kept their channel on the cable that closes a ring.
+Dependencies without_dateline(const Dependencies& waits_for) {
+  const auto merge = [](Channel channel) { return Channel{channel.first, channel.second & ~1U}; };
+  Dependencies merged;
+  for (const auto& [channel, others] : waits_for) {
+    for (const Channel& other : others) merged[merge(channel)].insert(merge(other));
+  }
+  return merged;
+}
+
+// On a side of 4, the routes of two hops alternate in direction and so close no cycle.
+void check_channels(const Topology& topology, const Dependencies& waits_for) {
+  CAPTURE(topology.name());
   CHECK(!has_cycle(waits_for));
+  CHECK(has_cycle(without_dateline(waits_for)) == (topology.width() > 4 || topology.height() > 4));
+}
+
+}  // namespace
+
+TEST_CASE("routes on a ring are shortest, and the dateline breaks every cycle of waits") {
+  const Topology ring = Topology::ring(GENERATE(range(1U, 65U)));
+  check_channels(ring, walk_all_pairs<2>(ring));
+  check_channels(ring, walk_all_pairs<4>(ring));
+}
+
+TEST_CASE("routes on a torus are shortest, and the dateline breaks every cycle of waits") {
+  const uint32_t width = GENERATE(range(1U, 11U), 16U);
+  const uint32_t height = GENERATE(range(1U, 11U), 16U);
+  const Topology torus = Topology::torus(width, height);
+  check_channels(torus, walk_all_pairs<4>(torus));
 }
 
 TEST_CASE("routes hold at the largest coordinates") {
@@ -73,8 +101,4 @@ TEST_CASE("routes hold at the largest coordinates") {
       REQUIRE(walk(topology, from, to, waits_for) == topology.distance(from, to));
     }
   }
-}
-
-TEST_CASE("the cycle check sees a cycle") {
-  CHECK(has_cycle({{{0, 0}, {{1, 0}}}, {{1, 0}, {{0, 0}}}}));
 }
