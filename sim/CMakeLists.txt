@@ -2,7 +2,7 @@
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-add_library(tutti_sim STATIC burst.cpp cluster.cpp engine.cpp host.cpp native_card.cpp profile.cpp
+add_library(tutti_sim STATIC burst.cpp cluster.cpp engine.cpp fault_plan.cpp host.cpp native_card.cpp profile.cpp
                              profile_file.cpp reflective_ring.cpp)
 target_link_libraries(tutti_sim PUBLIC tutti_collectives tutti_hls
                       PRIVATE tutti_warnings fmt::fmt tomlplusplus::tomlplusplus)

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
+
 #include "hls/pins.hpp"
 #include "sim/cycle.hpp"
+#include "sim/damage.hpp"
 #include "sim/fifo.hpp"
 #include "sim/pacer.hpp"
 #include "sim/profile.hpp"
@@ -23,10 +27,13 @@ class Cable {
   // `now` is at least free_at().
   void send(Cycle now, const Beat& beat) {
     pacer_.charge(now, Bits / 8);
-    InFlight& entry = in_flight_.push();
-    entry.arrival = now + latency_;
-    entry.beat = beat;
-    if (next_arrival_ == kNever) next_arrival_ = entry.arrival;
+    if (damage_ == nullptr) return carry(now, beat);
+    damage_->pass(now, beat, [&](const Beat& damaged) { carry(now, damaged); });
+  }
+
+  Damage<Bits>& damage() {
+    if (damage_ == nullptr) damage_ = std::make_unique<Damage<Bits>>();
+    return *damage_;
   }
 
   Cycle next_arrival() const { return next_arrival_; }
@@ -34,6 +41,9 @@ class Cable {
   void deliver(hls::Port<Beat>& pins) {
     if (pins.full()) throw ProtocolError("it stalled a cable, and a beat was lost");
     pins.write(in_flight_.front().beat);
+    drop();
+  }
+  void drop() {
     in_flight_.pop();
     next_arrival_ = in_flight_.empty() ? kNever : in_flight_.front().arrival;
   }
@@ -44,10 +54,20 @@ class Cable {
     Beat beat;
   };
 
+  // A duplicate delays the beats behind it.
+  void carry(Cycle now, const Beat& beat) {
+    InFlight& entry = in_flight_.push();
+    entry.arrival = last_arrival_ = std::max(now + latency_, last_arrival_ + 1);
+    entry.beat = beat;
+    if (next_arrival_ == kNever) next_arrival_ = entry.arrival;
+  }
+
   Cycle next_arrival_ = kNever;
+  Cycle last_arrival_ = 0;
   Pacer pacer_;
   Cycle latency_;
   Fifo<InFlight> in_flight_;
+  std::unique_ptr<Damage<Bits>> damage_;
 };
 
 }  // namespace tutti::sim

@@ -55,7 +55,8 @@ class CardNode final : public Node {
   }
 
   Cycle silent_since() const override {
-    if (next_pin_activity() != kNever || writes_.next_visible() != kNever) return kNever;
+    const Cycle next = now_ < stopped_until_ ? next_while_stopped() : next_pin_activity();
+    if (next != kNever || writes_.next_visible() != kNever) return kNever;
     return std::max(pins_used_until_, writes_.last_visible());
   }
 
@@ -66,6 +67,32 @@ class CardNode final : public Node {
                              .dma_bytes_written = writes_.bytes()};
     for (size_t port = 0; port < Ports; ++port) counts.words_sent[port] = ports_[port].words_sent;
     return counts;
+  }
+
+  void set_noise(const Noise& noise, uint32_t node) override {
+    for (uint32_t index = 0; index < Ports; ++index) {
+      LinkPort& port = ports_[index];
+      if (port.outgoing == nullptr) continue;
+      port.incoming.damage().set_noise(noise, 2 * (node * Ports + index));
+      port.outgoing->damage().set_noise(noise, 2 * (node * Ports + index) + 1);
+    }
+  }
+
+  void add_outage(uint32_t port, Cycle start, Cycle end, bool garbles) override {
+    if (port >= Ports || ports_[port].outgoing == nullptr) {
+      throw std::invalid_argument("that port has no cable");
+    }
+    ports_[port].incoming.damage().add_outage(start, end, garbles);
+    ports_[port].outgoing->damage().add_outage(start, end, garbles);
+  }
+
+  void stop(Cycle start, Cycle end) override {
+    const Cycle from = std::max(start, stopped_until_);
+    if (end <= from) return;
+    if (end != kNever) cycles_stopped_ += end - from;
+    stopped_until_ = end;
+    now_ = std::max(now_, start);
+    expect(now_);
   }
 
  private:
@@ -94,13 +121,29 @@ class CardNode final : public Node {
     return next;
   }
 
+  Cycle next_while_stopped() const {
+    Cycle next = std::min(stopped_until_, registers_.next_arrival());
+    for (const LinkPort& port : ports_) next = std::min(next, port.incoming.next_arrival());
+    return next;
+  }
+
   Cycle next_cycle() const {
-    const Cycle inside = card_->next_activity();
+    if (now_ < stopped_until_) return std::max(now_, next_while_stopped());
+    const Cycle inside = end_of(card_->next_activity(), cycles_stopped_);
     return inside <= now_ ? now_ : std::max(now_, std::min(inside, next_pin_activity()));
   }
 
+  void step_stopped(Cycle cycle) {
+    registers_.serve_nobody(cycle);
+    for (LinkPort& port : ports_) {
+      if (port.incoming.next_arrival() <= cycle) port.incoming.drop();
+    }
+    now_ = pins_used_until_ = cycle + 1;
+  }
+
   void step(Cycle cycle) {
-    if (cycle != card_now_) card_->skip_to(cycle);
+    if (cycle < stopped_until_) return step_stopped(cycle);
+    if (cycle != card_now_) card_->skip_to(cycle - cycles_stopped_);
     now_ = cycle;
     bool used = writes_.serve(pins_, cycle);
     used |= reads_.serve(pins_, cycle, writes_.last_visible());
@@ -124,7 +167,7 @@ class CardNode final : public Node {
       port.receiver->expect(port.outgoing->next_arrival());
       ++port.words_sent;
     }
-    return true;
+    return receives || port.outgoing != nullptr;
   }
 
   std::unique_ptr<hls::Model<Pins>> card_;
@@ -134,6 +177,8 @@ class CardNode final : public Node {
   std::array<LinkPort, Ports> ports_;
   Cycle card_now_ = 0;  // Lags while the card is idle.
   Cycle pins_used_until_ = 0;
+  Cycle stopped_until_ = 0;
+  Cycle cycles_stopped_ = 0;  // By which the card's own clock is behind.
   uint64_t busy_cycles_ = 0;
 };
 

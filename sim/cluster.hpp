@@ -10,6 +10,7 @@
 #include "collectives/topology.hpp"
 #include "sim/cycle.hpp"
 #include "sim/engine.hpp"
+#include "sim/fault_plan.hpp"
 #include "sim/host.hpp"
 #include "sim/host_memory.hpp"
 #include "sim/profile.hpp"
@@ -61,6 +62,11 @@ class Cluster {
   // While set, register accesses take a cycle each way. It shortens a set-up that is not measured,
   // in which the rtl engine would clock every card through every host's reads.
   void set_instant_registers(bool instant);
+
+  // These throw std::logic_error for a rate, a card or a cable that cannot be.
+  void inject(const Noise& noise);
+  void inject(const Outage& outage);
+  void inject(const Stoppage& stoppage);
 
   CardStatistics statistics(uint32_t node) const;
   uint64_t busy_card_cycles() const;

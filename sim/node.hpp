@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/cycle.hpp"
+#include "sim/fault_plan.hpp"
 #include "sim/profile.hpp"
 #include "sim/register_link.hpp"
 #include "sim/statistics.hpp"
@@ -26,6 +27,11 @@ class Node {
   // Since when no pin has been used; kNever while something is on its way to or from the card.
   virtual Cycle silent_since() const = 0;
   virtual CardStatistics statistics() const = 0;
+
+  // See fault_plan.hpp. A card takes them for both directions of its cables.
+  virtual void set_noise(const Noise& /*noise*/, uint32_t /*node*/) {}
+  virtual void add_outage(uint32_t /*port*/, Cycle /*start*/, Cycle /*end*/, bool /*garbles*/) {}
+  virtual void stop(Cycle /*start*/, Cycle /*end*/) {}
 
   // The time that the last run reached.
   Cycle now() const { return now_; }

@@ -93,6 +93,14 @@ class RegisterLink {
     return true;
   }
 
+  // The same two for a card that has stopped.
+  Cycle next_arrival() const { return accesses_.empty() ? kNever : accesses_.front().arrival; }
+  void serve_nobody(Cycle now) {
+    if (next_arrival() > now) return;
+    if (accesses_.front().is_read) answer_ = {now + timing_.answer, kFailedRead};
+    accesses_.pop();
+  }
+
  private:
   static constexpr uint32_t kAllBytes = 0xF;
 
