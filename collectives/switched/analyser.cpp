@@ -78,23 +78,33 @@ uint32_t worst_of(const std::vector<uint32_t>& loads) {
   return loads.empty() ? 0 : std::ranges::max(loads);
 }
 
-std::vector<uint32_t> shift_loads(const Network& network, const Tables& tables, const Job& job,
-                                  uint32_t modulus) {
-  std::vector<uint32_t> worst;
+ShiftLoads analyse_shifts(const Network& network, const Tables& tables, const Job& job,
+                          uint32_t modulus) {
+  ShiftLoads worst{{}, std::vector<uint32_t>(network.links())};
   std::vector<uint32_t> loads;
   for (uint32_t distance = 1; distance < modulus; ++distance) {
     loads.assign(network.links(), 0);
+    uint32_t most = 0;
+    const auto count = [&](Plug exit) {
+      const uint32_t link = network.link(exit);
+      most = std::max(most, ++loads[link]);
+      worst.by_link[link] = std::max(worst.by_link[link], loads[link]);
+    };
     for (uint32_t rank = 0; rank < job.size(); ++rank) {
       const uint32_t partner = (rank + distance) % modulus;
       if (partner >= job.size()) continue;
       follow(
           network, job[rank], job[partner],
-          [&](Node at, size_t) { return tables.port(at, job[partner]); },
-          [&](Plug exit) { ++loads[network.link(exit)]; });
+          [&](Node at, size_t) { return tables.port(at, job[partner]); }, count);
     }
-    worst.push_back(worst_of(loads));
+    worst.by_shift.push_back(most);
   }
   return worst;
+}
+
+std::vector<uint32_t> shift_loads(const Network& network, const Tables& tables, const Job& job,
+                                  uint32_t modulus) {
+  return analyse_shifts(network, tables, job, modulus).by_shift;
 }
 
 uint32_t step_load(const Network& network, const Step& step) {

@@ -10,6 +10,15 @@
 
 namespace tutti::switched {
 
+struct ShiftLoads {
+  std::vector<uint32_t> by_shift;  // the worst over all links, for the shifts by 1 up
+  std::vector<uint32_t> by_link;   // the worst over all shifts
+};
+
+// Throws InputError if the tables lose a message.
+ShiftLoads analyse_shifts(const Network& network, const Tables& tables, const Job& job,
+                          uint32_t modulus);
+
 // The worst load of the shifts by 1 to modulus - 1, as shift_step() defines them. Throws InputError
 // if the tables lose a message.
 std::vector<uint32_t> shift_loads(const Network& network, const Tables& tables, const Job& job,

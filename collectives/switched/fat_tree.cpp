@@ -131,7 +131,8 @@ Job FatTree::physical_order() const {
   Job ordered = network_.hosts();
   std::ranges::sort(ordered, {}, [&](Node host) {
     const Plug place = network_.peer({host, kHostPort});
-    return std::tuple(level(place.node) != kLeafLevel, pod(place.node), place.node, place.port);
+    return std::tuple(level(place.node) != kLeafLevel || network_.is_embedded(host),
+                      pod(place.node), place.node, place.port);
   });
   return ordered;
 }

@@ -1,6 +1,7 @@
 #include "collectives/switched/job_router.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "collectives/input_error.hpp"
@@ -14,6 +15,10 @@ namespace {
 
 uint32_t ranks_of(const Job& job) {
   return static_cast<uint32_t>(job.size());
+}
+
+std::pair<uint32_t, uint32_t> badness(const JobRouting& routing) {
+  return {worst_of(routing.loads), std::reduce(routing.loads.begin(), routing.loads.end())};
 }
 
 JobRouting coloured(const FatTree& tree, const Job& job, TableMethod method, const LoadBound& bound,
@@ -74,14 +79,16 @@ JobRouting route_job(const FatTree& tree, const Job& job, RankOrder order) {
     throw InputError("the job has " + std::to_string(job.size()) + " hosts; the limit is " +
                      std::to_string(kMaxJobHosts));
   }
-  const Tables physical = physical_tables(tree);
+  Tables physical(tree.network());
+  colour_job(tree, tree.physical_order(), Colouring::kModulo, physical);
   JobRouting best = route_in_order(tree, job, physical);
   const Job ordered = tree.tree_order(job);
   if (order == RankOrder::kMayChange && worst_of(best.loads) > 1 && ordered != job) {
     JobRouting other = route_in_order(tree, ordered, physical);
-    if (worst_of(other.loads) < worst_of(best.loads)) best = std::move(other);
+    if (badness(other) < badness(best)) best = std::move(other);
   }
   if (worst_of(best.loads) > 1) best.padded_modulus = find_padding(tree, best);
+  best.tables = complete_tables(tree, best.tables);
   return best;
 }
 

@@ -16,7 +16,7 @@ std::string_view method_name(TableMethod method);
 
 enum class RankOrder {
   kKeep,
-  kMayChange,  // to the tree's, and only if that lowers the worst load
+  kMayChange,  // to the tree's, and only if that lowers the worst load, or else the mean
 };
 
 struct JobRouting {

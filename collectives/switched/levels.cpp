@@ -1,6 +1,8 @@
 #include "collectives/switched/levels.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <set>
 
 #include "collectives/input_error.hpp"
@@ -11,7 +13,6 @@ namespace {
 
 void check_connected(const Network& network) {
   if (network.switches().empty()) throw InputError("the network has no switch");
-  if (network.hosts().empty()) throw InputError("the network has no host");
   const Node first = network.switches().front();
   const SpanningTree tree(network, first);
   for (Node node = 0; node < network.nodes(); ++node) {
@@ -21,21 +22,48 @@ void check_connected(const Network& network) {
   }
 }
 
-// A switch with hosts is a leaf, except a spine with a management node or two: that is one between
-// several switches that each have more hosts.
+std::set<Node> neighbours(const Network& network, Node at) {
+  std::set<Node> found;
+  for (const Port port : network.trunks(at)) found.insert(network.peer({at, port}).node);
+  return found;
+}
+
+// A spine is cabled to several of the leaves. A core has them beneath several of its neighbours,
+// and none beneath two.
+bool is_above(const Network& network, Node at, const std::set<Node>& leaves) {
+  size_t adjacent = 0;
+  size_t pods = 0;
+  bool shared = false;
+  std::set<Node> beneath;
+  for (const Node next : neighbours(network, at)) {
+    adjacent += leaves.count(next);
+    const size_t before = beneath.size();
+    for (const Node further : neighbours(network, next)) {
+      if (leaves.contains(further)) shared |= !beneath.insert(further).second;
+    }
+    pods += beneath.size() != before;
+  }
+  return adjacent > 1 || (pods > 1 && !shared);
+}
+
+// A switch with hosts is a leaf, unless it is above leaves that have more: a spine or a core may
+// have a management node or two.
 std::vector<Node> find_leaves(const Network& network) {
   std::vector<uint32_t> hosts(network.nodes());
-  for (const Node host : network.hosts()) ++hosts[network.switch_of(host)];
-  std::vector<Node> leaves;
-  for (const Node at : network.switches()) {
-    std::set<Node> fuller;
-    for (const Port port : network.trunks(at)) {
-      const Node other = network.peer({at, port}).node;
-      if (hosts[other] > hosts[at]) fuller.insert(other);
-    }
-    if (hosts[at] != 0 && fuller.size() < 2) leaves.push_back(at);
+  for (const Node host : network.hosts()) {
+    if (!network.is_embedded(host)) ++hosts[network.switch_of(host)];
   }
-  return leaves;
+  std::map<uint32_t, std::vector<Node>, std::greater<>> by_hosts;
+  for (const Node at : network.switches()) {
+    if (hosts[at] != 0) by_hosts[hosts[at]].push_back(at);
+  }
+  if (by_hosts.empty()) throw InputError("the network has no host");
+  std::set<Node> leaves;
+  for (auto& [count, equals] : by_hosts) {
+    std::erase_if(equals, [&](Node at) { return is_above(network, at, leaves); });
+    leaves.insert(equals.begin(), equals.end());
+  }
+  return {leaves.begin(), leaves.end()};
 }
 
 // True if some two leaves meet at `core` and at none of the spines below it.

@@ -13,6 +13,12 @@ Node Network::add_host(std::string name) {
   return add(std::move(name), 1, false);
 }
 
+Node Network::add_embedded_host(std::string name) {
+  const Node host = add_host(std::move(name));
+  nodes_[host].is_embedded = true;
+  return host;
+}
+
 Node Network::add_switch(std::string name, uint32_t ports) {
   if (switches_.size() == kMaxSwitches) {
     throw InputError("a network may have at most " + std::to_string(kMaxSwitches) + " switches");

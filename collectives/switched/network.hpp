@@ -33,6 +33,8 @@ class Network {
 
   // These throw InputError beyond the limits, and for a port that is absent or taken.
   Node add_host(std::string name);
+  // An end port inside a switch, such as a SHARP aggregation node. It says nothing about levels.
+  Node add_embedded_host(std::string name);
   Node add_switch(std::string name, uint32_t ports);
   void connect(Plug one, Plug other);
   // Takes out the cable at `end`, if there is one.
@@ -42,6 +44,7 @@ class Network {
   const std::vector<Node>& hosts() const { return hosts_; }
   const std::vector<Node>& switches() const { return switches_; }
   bool is_switch(Node node) const { return nodes_[node].is_switch; }
+  bool is_embedded(Node node) const { return nodes_[node].is_embedded; }
   // The node's place in hosts() or in switches().
   uint32_t index(Node node) const { return nodes_[node].index; }
   const std::string& name(Node node) const { return names_[node]; }
@@ -62,6 +65,7 @@ class Network {
     uint32_t index;
     Port ports;
     bool is_switch;
+    bool is_embedded = false;
   };
 
   Node add(std::string name, Port ports, bool is_switch);

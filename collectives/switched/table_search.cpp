@@ -14,6 +14,7 @@ namespace {
 constexpr uint64_t kEffortPerPair = 20'000;
 constexpr uint64_t kMostEffort = 300'000'000;
 constexpr uint64_t kEffortPerLink = 8;
+constexpr uint64_t kMostCells = 1 << 26;
 constexpr uint32_t kWideMoveOdds = 8;
 
 class Search {
@@ -184,6 +185,7 @@ class Search {
 }  // namespace
 
 bool search_tables(const FatTree& tree, const Job& job, uint32_t capacity, Tables& tables) {
+  if (tree.network().links() * job.size() > kMostCells) return false;
   Tables changed = tables;
   if (!Search(tree, job, capacity, changed).run()) return false;
   tables = std::move(changed);
