@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 # What every subcommand shares.
-add_library(tutti_cli STATIC options.cpp)
+add_library(tutti_cli STATIC options.cpp output_file.cpp)
 target_link_libraries(tutti_cli PUBLIC tutti_collectives fmt::fmt PRIVATE tutti_warnings)
 tutti_export_headers(tutti_cli tools/tutti)
 

@@ -1,4 +1,4 @@
-#include "tools/tutti/schedule/output_file.hpp"
+#include "tools/tutti/output_file.hpp"
 
 #include <unistd.h>
 
@@ -6,34 +6,76 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <list>
 #include <stdexcept>
 
 #include "collectives/input_error.hpp"
 
 namespace tutti::cli {
+namespace {
 
-void replace_file(const std::string& path, std::string_view text) {
-  namespace fs = std::filesystem;
-  const std::string failure = "cannot write '" + path + "': ";
-  if (path.empty()) throw InputError(failure + "the name is empty");
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(path, error);
-  if (error) throw InputError(failure + error.message());
-  // Renaming would put a file in the place of a device or a pipe.
-  const fs::file_status status = fs::status(target, error);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    throw InputError(failure + "it is not a regular file");
+namespace fs = std::filesystem;
+
+// The next contents of a file. It is in the same folder, because a rename cannot cross file
+// systems.
+class Draft {
+ public:
+  explicit Draft(const std::string& path) : failure_("cannot write '" + path + "': ") {
+    if (path.empty()) throw InputError(failure_ + "the name is empty");
+    std::error_code error;
+    target_ = fs::weakly_canonical(fs::absolute(path), error);
+    if (error) throw InputError(failure_ + error.message());
+    // Renaming would put a file in the place of a device or a pipe.
+    status_ = fs::status(target_, error);
+    if (fs::exists(status_) && !fs::is_regular_file(status_)) {
+      throw InputError(failure_ + "it is not a regular file");
+    }
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (!path_.empty()) std::remove(path_.c_str());
   }
 
-  // In the target's folder, because a rename cannot cross file systems.
-  const fs::path draft = target.parent_path() / (".tutti-" + std::to_string(getpid()) + ".part");
-  std::FILE* const file = std::fopen(draft.c_str(), "wx");
-  if (file == nullptr) throw InputError(failure + std::strerror(errno));
-  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  if (std::fclose(file) == 0 && written && std::rename(draft.c_str(), target.c_str()) == 0) return;
-  const std::string reason = std::strerror(errno);
-  fs::remove(draft, error);
-  throw std::runtime_error(failure + reason);
+  void write(size_t number, std::string_view text) {
+    const fs::path path = target_.parent_path() / (".tutti-" + std::to_string(getpid()) + "-" +
+                                                   std::to_string(number) + ".part");
+    std::FILE* const file = std::fopen(path.c_str(), "wx");
+    if (file == nullptr) throw InputError(failure_ + std::strerror(errno));
+    path_ = path;
+    std::error_code ignored;
+    if (fs::exists(status_)) fs::permissions(path_, status_.permissions(), ignored);
+    const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
+    if (std::fclose(file) != 0 || !written) fail();
+  }
+
+  void publish() {
+    if (std::rename(path_.c_str(), target_.c_str()) != 0) fail();
+    path_.clear();
+  }
+
+ private:
+  [[noreturn]] void fail() const { throw std::runtime_error(failure_ + std::strerror(errno)); }
+
+  std::string failure_;
+  fs::path target_;
+  fs::file_status status_;
+  fs::path path_;
+};
+
+}  // namespace
+
+void replace_file(const std::string& path, std::string_view text) {
+  replace_files({{path, text}});
+}
+
+void replace_files(const std::vector<OutputFile>& files) {
+  std::list<Draft> drafts;
+  for (const OutputFile& file : files) {
+    Draft& draft = drafts.emplace_back(file.path);
+    draft.write(drafts.size(), file.text);
+  }
+  for (Draft& draft : drafts) draft.publish();
 }
 
 }  // namespace tutti::cli

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "collectives/schedules/planner.hpp"
-#include "tools/tutti/schedule/output_file.hpp"
+#include "tools/tutti/output_file.hpp"
 #include "tools/tutti/schedule/report.hpp"
 
 namespace tutti::cli {
