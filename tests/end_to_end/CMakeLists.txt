@@ -18,6 +18,7 @@ tutti_add_mpi_program(requests
           scenarios/main.cpp
   LIBRARIES Threads::Threads fmt::fmt tutti_card_interface
   HEADERS tests/end_to_end/requests tests/end_to_end/scenarios tests/support)
+tutti_add_mpi_program(exit_handler SOURCES requests/exit_handler.cpp)
 tutti_add_mpi_program(sessions SOURCES requests/sessions.cpp)
 
 foreach(preload forbid_cross_memory forbid_host_forming gpu_aware_mpi spoil_alltoall)

@@ -21,9 +21,9 @@ class PathTest(JobTest):
                 with self.subTest(mpi=mpi, path=path):
                     check(mpi, path)
 
-    def line(self, mpi, path, ranks, names):
+    def line(self, mpi, path, ranks, names, program="scenarios"):
         options = ["-n", ranks, "--report", self.report, *PATHS[path]]
-        return [TUTTI, "run", *options, "--", built_for(mpi, "scenarios"), *names.split()]
+        return [TUTTI, "run", *options, "--", built_for(mpi, program), *names.split()]
 
     def scenarios(self, mpi, path, ranks, names, *, on_host=None, in_shm=None, **keywords):
         """Every call takes `path`, except those counted, for one rank, by their reasons."""

@@ -1,10 +1,15 @@
 """The kinds of fault that other collective layers have had, on every path under both MPIs.
 
 The scenarios check their own results. Many share a job, since starting one takes most of the time.
+Counts of bytes that overflow an int are in test_huge.py, and MPI_IN_PLACE from Fortran is in
+test_fortran.py.
 """
 
-from job import BUILD
-from path_test import MPIS, PathTest, built_for
+import functools
+import itertools
+
+from job import BUILD, calls
+from path_test import MPIS, PATHS, PathTest, built_for
 
 # On four ranks, with no fallback.
 KINDS = {
@@ -28,6 +33,27 @@ class Faults(PathTest):
     def test_data_and_sequences(self):
         names = " ".join(KINDS.values())
         self.on_every_path(lambda mpi, path: self.scenarios(mpi, path, 4, names))
+
+    def test_with_several_ranks_on_each_host(self):
+        names = "user_operations products surplus_in_v_forms surplus_from_the_root"
+        for mpi, path in itertools.product(MPIS, ("card", "fabric")):
+            with self.subTest(mpi=mpi, path=path):
+                line = self.line(mpi, path, 4, " ".join([names, *KINDS.values()]))
+                self.execute(line, {"TUTTI_RANKS_PER_CARD": "2"})
+                report = self.read_report()
+                self.assertEqual((report["hosts"], calls(report, "mpi")), (2, 0))
+                # A group within one host takes shm, and one without its cards' owners the fabric.
+                self.assertEqual(max(PATHS, key=functools.partial(calls, report)), path)
+
+    def test_calls_in_an_exit_handler(self):
+        # Freed memory is overwritten at once.
+        variables = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
+
+        def check(mpi, path):
+            self.execute(self.line(mpi, path, 3, "", program="exit_handler"), variables)
+            self.assertEqual(calls(self.read_report(), path), 3 * 4)
+
+        self.on_every_path(check)
 
     def test_software_operations_and_running_out_of_slots(self):
         def check(mpi, path):
@@ -53,8 +79,9 @@ class Faults(PathTest):
             self.assertIn("erroneous gather on rank 0 of its communicator: this", result.stderr)
 
     def test_receive_counts_that_are_too_large_for_another_ranks_block(self):
-        for mpi in MPIS:
-            self.scenarios(mpi, "shm", 3, "surplus_in_v_forms surplus_from_the_root")
+        for mpi, path in itertools.product(MPIS, ("shm", "fabric")):
+            with self.subTest(mpi=mpi, path=path):
+                self.scenarios(mpi, path, 3, "surplus_in_v_forms surplus_from_the_root")
 
     def test_elements_too_long_for_shared_memory(self):
         for mpi in MPIS:

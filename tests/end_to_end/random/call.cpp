@@ -26,7 +26,7 @@ size_t random_count(size_t unit_bytes, size_t most_bytes, Random& random) {
 }  // namespace
 
 Call::Call(std::string label, Routine routine, Mode mode, const Communicator& communicator,
-           uint64_t seed, size_t most_bytes)
+           uint64_t seed, Limits limits)
     : routine_(routine),
       traits_(traits_of(routine)),
       mode_(mode),
@@ -34,7 +34,7 @@ Call::Call(std::string label, Routine routine, Mode mode, const Communicator& co
       rank_(communicator.rank),
       size_(communicator.size),
       seed_(seed),
-      tame_(mode != Mode::kBlocking),
+      tame_(limits.all_on_host || mode != Mode::kBlocking),
       description_(std::move(label)) {
   Random shared(seed);
   Random own(mix(shared.bits(), rank_));
@@ -43,7 +43,7 @@ Call::Call(std::string label, Routine routine, Mode mode, const Communicator& co
   in_place_ = shared.one_in(4) && routine != kBcast;
   if (traits_.senders != Who::kAll || traits_.receivers != Who::kAll) in_place_ &= rank_ == root_;
   choose_operation(shared);
-  choose_counts(shared, most_bytes);
+  choose_counts(shared, limits.most_bytes);
   if (routine != kBarrier) lay_out(shared, own);
   handle_.emplace(operation_, common_shape_);
   frees_types_early_ = own.one_in(2) && !is_users(operation_);

@@ -12,10 +12,16 @@
 
 namespace tutti::tester {
 
+struct Limits {
+  size_t most_bytes = 0;  // Of a buffer, roughly.
+  // The host MPI runs every call, and not only some that may not wait.
+  bool all_on_host = false;
+};
+
 class Call {
  public:
   Call(std::string label, Routine routine, Mode mode, const Communicator& communicator,
-       uint64_t seed, size_t most_bytes);
+       uint64_t seed, Limits limits);
 
   // Fills the buffers with new values.
   void prepare();

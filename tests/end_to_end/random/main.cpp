@@ -12,7 +12,8 @@
 namespace {
 
 constexpr const char* kUsage =
-    "usage: random-tester SEED STEPS BYTES, where BYTES is about the most that a buffer holds\n";
+    "usage: random-tester SEED STEPS BYTES [host]\n"
+    "BYTES is about the most that a buffer holds. `host` avoids what the host MPIs get wrong.\n";
 
 template <typename Number>
 bool parse(std::string_view text, Number& number) {
@@ -26,9 +27,9 @@ int main(int argc, char** argv) {
   using namespace tutti::tester;
   uint64_t seed = 0;
   int steps = 0;
-  size_t bytes = 0;
-  if (argc != 4 || !parse(argv[1], seed) || !parse(argv[2], steps) ||
-      !parse(argv[3], bytes)) {
+  Limits limits{.all_on_host = argc == 5 && std::string_view(argv[4]) == "host"};
+  if (argc != (limits.all_on_host ? 5 : 4) || !parse(argv[1], seed) || !parse(argv[2], steps) ||
+      !parse(argv[3], limits.most_bytes)) {
     std::fputs(kUsage, stderr);
     return 2;
   }
@@ -39,7 +40,7 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   report_failures_of(seed, rank);
   {
-    Sequence sequence(seed, bytes);
+    Sequence sequence(seed, limits);
     for (int step = 0; step < steps; ++step) sequence.take_step(step);
     sequence.finish();
   }

@@ -23,8 +23,8 @@ Routine any_routine(Random& random) {
 
 }  // namespace
 
-Sequence::Sequence(uint64_t seed, size_t most_bytes)
-    : seed_(seed), most_bytes_(most_bytes), own_(mix(~seed, world_rank())), pending_(own_.bits()) {
+Sequence::Sequence(uint64_t seed, Limits limits)
+    : seed_(seed), limits_(limits), own_(mix(~seed, world_rank())), pending_(own_.bits()) {
   slots_[0].communicator = {MPI_COMM_SELF, "self"};
   slots_[kWorldSlot].communicator = {MPI_COMM_WORLD, "world"};
 }
@@ -61,7 +61,8 @@ void Sequence::take_step(int step) {
 std::shared_ptr<Call> Sequence::make_call(const Slot& slot, Routine routine, Mode mode,
                                           uint64_t seed, size_t most_bytes) const {
   now_at(label_ + ", making a call's types");
-  return std::make_shared<Call>(label_, routine, mode, slot.communicator, seed, most_bytes);
+  return std::make_shared<Call>(label_, routine, mode, slot.communicator, seed,
+                                Limits{most_bytes, limits_.all_on_host});
 }
 
 void Sequence::run_calls(const Slot& slot, Random& random) {
@@ -69,7 +70,7 @@ void Sequence::run_calls(const Slot& slot, Random& random) {
   const bool is_burst = random.one_in(16);
   const Routine routine = any_routine(random);
   for (int left = is_burst ? 2 + random.below(40) : 1; left > 0; --left) {
-    const size_t most_bytes = is_burst ? 256 : most_bytes_;
+    const size_t most_bytes = is_burst ? 256 : limits_.most_bytes;
     const auto call = make_call(slot, routine, Mode::kBlocking, random.bits(), most_bytes);
     call->prepare();
     call->invoke();
@@ -79,7 +80,7 @@ void Sequence::run_calls(const Slot& slot, Random& random) {
 
 void Sequence::start_call(const Slot& slot, Random& random) {
   const Routine routine = any_routine(random);
-  const auto call = make_call(slot, routine, Mode::kNonblocking, random.bits(), most_bytes_);
+  const auto call = make_call(slot, routine, Mode::kNonblocking, random.bits(), limits_.most_bytes);
   call->prepare();
   pending_.add({call->invoke(), false, call->description(), [call](auto&) { call->check(); }});
 }
@@ -92,7 +93,7 @@ void Sequence::start_plans(Slot& slot, Random& random) {
     if (random.one_in(3)) drop(plan);
     if (!plan.call) {
       const Routine routine = any_routine(random);
-      plan.call = make_call(slot, routine, Mode::kPersistent, random.bits(), most_bytes_);
+      plan.call = make_call(slot, routine, Mode::kPersistent, random.bits(), limits_.most_bytes);
       plan.request = plan.call->invoke();
     }
     pending_.complete(plan.request);

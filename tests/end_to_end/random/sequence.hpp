@@ -11,7 +11,7 @@ namespace tutti::tester {
 
 class Sequence {
  public:
-  Sequence(uint64_t seed, size_t most_bytes);
+  Sequence(uint64_t seed, Limits limits);
 
   void take_step(int step);
   // Completes and frees what is left, but for some communicators.
@@ -37,7 +37,7 @@ class Sequence {
   void free(Slot& slot, bool disconnects);
 
   uint64_t seed_;
-  size_t most_bytes_;
+  Limits limits_;
   std::array<Slot, 7> slots_;  // MPI_COMM_SELF, MPI_COMM_WORLD, and their descendants.
   Random own_;
   Pending pending_;

@@ -169,8 +169,8 @@ const Scenario kShortWaits("short_waits", [] {
   if (rank_in() == 0) {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Irecv(nullptr, 0, MPI_BYTE, 1, 0, MPI_COMM_WORLD, &request);
-    for (int round = 0; round < 400 && sent == 0; ++round) {
-      sleep_milliseconds(50);
+    for (int round = 0; round < 10'000 && sent == 0; ++round) {
+      sleep_milliseconds(2);
       check_broadcast(MPI_COMM_SELF, 8, 0);
     }
     expect(sent == 1, "the send to finish");
