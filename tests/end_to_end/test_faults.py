@@ -79,9 +79,10 @@ class Faults(PathTest):
             self.assertIn("erroneous gather on rank 0 of its communicator: this", result.stderr)
 
     def test_receive_counts_that_are_too_large_for_another_ranks_block(self):
-        for mpi, path in itertools.product(MPIS, ("shm", "fabric")):
-            with self.subTest(mpi=mpi, path=path):
-                self.scenarios(mpi, path, 3, "surplus_in_v_forms surplus_from_the_root")
+        names = "surplus_in_v_forms surplus_from_the_root"
+        for mpi in MPIS:
+            self.scenarios(mpi, "shm", 3, f"{names} surplus_from_an_empty_root")
+            self.scenarios(mpi, "fabric", 3, names)
 
     def test_elements_too_long_for_shared_memory(self):
         for mpi in MPIS:

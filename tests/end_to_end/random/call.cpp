@@ -13,6 +13,12 @@ namespace {
 using enum Routine;
 using Value = std::array<std::byte, kLargestElement>;
 
+#ifdef MPICH
+constexpr bool kIsMpich = true;
+#else
+constexpr bool kIsMpich = false;
+#endif
+
 // Mostly short, and often at or beside a power of two, where paths change their methods.
 size_t random_count(size_t unit_bytes, size_t most_bytes, Random& random) {
   if (random.one_in(3)) return random.below(4);
@@ -34,7 +40,7 @@ Call::Call(std::string label, Routine routine, Mode mode, const Communicator& co
       rank_(communicator.rank),
       size_(communicator.size),
       seed_(seed),
-      tame_(limits.all_on_host || mode != Mode::kBlocking),
+      tame_(limits.all_on_host || (mode == Mode::kNonblocking && communicator.may_be_unseen())),
       description_(std::move(label)) {
   Random shared(seed);
   Random own(mix(shared.bits(), rank_));
@@ -46,7 +52,9 @@ Call::Call(std::string label, Routine routine, Mode mode, const Communicator& co
   choose_counts(shared, limits.most_bytes);
   if (routine != kBarrier) lay_out(shared, own);
   handle_.emplace(operation_, common_shape_);
-  frees_types_early_ = own.one_in(2) && !is_users(operation_);
+  // Open MPI 4.1's own persistent requests let go of their types after one start.
+  const bool needs_types = tame_ && mode == Mode::kPersistent;
+  frees_types_early_ = own.one_in(2) && !is_users(operation_) && !needs_types;
 
   description_ += ", " + name_of(routine, mode, large_counts_) + " as rank " +
                   std::to_string(rank_) + " of " + std::to_string(size_) + " on " +
@@ -61,8 +69,14 @@ void Call::choose_operation(Random& shared) {
   if (!traits_.reduces) return;
   if (shared.one_in(4)) {
     operation_ = shared.among({Operation::kUserSum, Operation::kUserCompose});
+    tame_ = tame_ || mode_ != Mode::kBlocking;
     element_ = &element_of_users(operation_);
     common_shape_ = random_shape(*element_, granule_, shared);
+    // MPICH 4.0's own algorithm for this overruns its buffers if the type has gaps.
+    if (kIsMpich && tame_ && routine_ == kReduceScatterBlock &&
+        operation_ == Operation::kUserCompose) {
+      common_shape_ = basic_shape(*element_);
+    }
   } else {
     operation_ = element_->operations[shared.below(element_->operations.size())];
     granule_ = 1;
@@ -92,9 +106,11 @@ void Call::choose_counts(Random& shared, size_t most_bytes) {
 
 std::vector<Block> Call::blocks(bool is_sent, Random& random) const {
   std::vector<Block> list((is_sent ? traits_.sends_blocks : traits_.receives_blocks) ? size_ : 1);
-  ShapePointer shape = common_shape_;
+  // MPICH 4.0 truncates an in-place w form of derived types.
+  const bool is_plain = tame_ && routine_ == kAlltoallw && (size_ == 1 || (kIsMpich && in_place_));
+  ShapePointer shape = is_plain ? basic_shape(*element_) : common_shape_;
   for (int peer = 0; peer < std::ssize(list); ++peer) {
-    if (!shape || routine_ == kAlltoallw) {
+    if (!shape || (routine_ == kAlltoallw && !is_plain)) {
       int per_item = 1 + random.below(granule_);
       while (granule_ % per_item != 0) ++per_item;
       shape = random.one_in(2) ? basic_shape(*element_) : random_shape(*element_, per_item, random);
@@ -111,7 +127,9 @@ void Call::lay_out(Random& shared, Random& own) {
   const auto make = [&](Buffer& buffer, bool is_sent) {
     const bool is_listed = traits_.counts_vary && !traits_.reduces &&
                            (is_sent ? traits_.sends_blocks : traits_.receives_blocks);
-    const Form form = routine_ == kAlltoallw ? Form::kW : is_listed ? Form::kV : Form::kEndToEnd;
+    Form form = routine_ == kAlltoallw ? Form::kW : is_listed ? Form::kV : Form::kEndToEnd;
+    // Both host MPIs misread some displacements of a lone member.
+    if (tame_ && size_ == 1) form = Form::kEndToEnd;
     const size_t alignment = !tame_ && own.one_in(4) ? 1 : element_->alignment;
     buffer.lay_out(*element_, blocks(is_sent, own), form, alignment, own);
   };

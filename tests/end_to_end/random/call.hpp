@@ -29,6 +29,7 @@ class Call {
   MPI_Request invoke();
   // Fails unless the buffers hold what they should.
   void check();
+  bool may_run_on_host() const { return tame_; }
   const std::string& description() const { return description_; }
 
  private:
@@ -48,7 +49,7 @@ class Call {
   int rank_;
   int size_;
   uint64_t seed_;
-  // It avoids what the host MPIs get wrong. A call that may not wait can fall to one of them.
+  // A host MPI may run it, so it avoids what they get wrong.
   bool tame_;
 
   int root_ = 0;

@@ -13,6 +13,8 @@ struct Communicator {
   Communicator() = default;
   Communicator(MPI_Comm made, std::string how);
 
+  // It may have been made behind Tutti's back.
+  bool may_be_unseen() const { return origin.find("PMPI") != std::string::npos; }
   explicit operator bool() const { return handle != MPI_COMM_NULL; }
 
   MPI_Comm handle = MPI_COMM_NULL;

@@ -1,6 +1,7 @@
 #include "tests/end_to_end/random/sequence.hpp"
 
 #include <unistd.h>
+#include <utility>
 
 #include "tests/end_to_end/random/failure.hpp"
 
@@ -10,6 +11,13 @@ namespace {
 constexpr int kWorldSlot = 1;
 constexpr size_t kMostPending = 12;
 constexpr int kTags = 32000;
+
+// MPICH 4.0's own persistent gathers and scatters fail, and so does its MPI_Testall on any.
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 50000000
+constexpr bool kHostsPlansFail = true;
+#else
+constexpr bool kHostsPlansFail = false;
+#endif
 
 int world_rank() {
   int rank = 0;
@@ -49,7 +57,7 @@ void Sequence::take_step(int step) {
     return;
   } else if (action < 11) {
     run_calls(slot, members);
-  } else if (action < 16) {
+  } else if (action < (limits_.all_on_host && kHostsPlansFail ? 18 : 16)) {
     start_call(slot, members);
   } else if (action < 18) {
     start_plans(slot, members);
@@ -78,9 +86,10 @@ void Sequence::run_calls(const Slot& slot, Random& random) {
   }
 }
 
-void Sequence::start_call(const Slot& slot, Random& random) {
+void Sequence::start_call(Slot& slot, Random& random) {
   const Routine routine = any_routine(random);
   const auto call = make_call(slot, routine, Mode::kNonblocking, random.bits(), limits_.most_bytes);
+  slot.had_requests_on_host |= call->may_run_on_host();
   call->prepare();
   pending_.add({call->invoke(), false, call->description(), [call](auto&) { call->check(); }});
 }
@@ -158,8 +167,8 @@ void Sequence::send_round(const Communicator& communicator, int tag, Random& ran
 void Sequence::free(Slot& slot, bool disconnects) {
   if (!slot.communicator) return;
   for (Plan& plan : slot.plans) drop(plan);
-  // MPI_Comm_free lets requests finish later.
-  if (disconnects) pending_.complete_all();
+  // MPI_Comm_free lets requests finish later, but Open MPI's own collectives then crash.
+  if (std::exchange(slot.had_requests_on_host, false) || disconnects) pending_.complete_all();
   now_at(label_ + ", freeing " + slot.communicator.origin);
   (disconnects ? MPI_Comm_disconnect : MPI_Comm_free)(&slot.communicator.handle);
   slot.communicator = {};

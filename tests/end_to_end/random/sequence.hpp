@@ -25,12 +25,13 @@ class Sequence {
   struct Slot {
     Communicator communicator;
     std::array<Plan, 3> plans;  // Persistent collectives.
+    bool had_requests_on_host = false;
   };
 
   std::shared_ptr<Call> make_call(const Slot& slot, Routine routine, Mode mode, uint64_t seed,
                                   size_t most_bytes) const;
   void run_calls(const Slot& slot, Random& random);
-  void start_call(const Slot& slot, Random& random);
+  void start_call(Slot& slot, Random& random);
   void start_plans(Slot& slot, Random& random);
   void drop(Plan& plan);
   void send_round(const Communicator& communicator, int tag, Random& random);

@@ -94,19 +94,29 @@ const Scenario kInVForms("surplus_in_v_forms", [] {
   });
 });
 
+void scatter_and_broadcast(Blocks& it, int root) {
+  MPI_Comm world = MPI_COMM_WORLD;
+  MPI_Scatter(it.source.data(), it.sent, MPI_INT, it.fresh_destination(), it.room, MPI_INT, root,
+              world);
+  it.expect_block(0, root, rank_in());
+  if (rank_in() == root) {
+    MPI_Bcast(it.source.data(), it.sent, MPI_INT, root, world);
+  } else {
+    MPI_Bcast(it.fresh_destination(), it.room, MPI_INT, root, world);
+    it.expect_block(0, root, 0);
+  }
+}
+
 const Scenario kFromTheRoot("surplus_from_the_root", [] {
   for_each_size([](Blocks& it, int root) {
-    MPI_Comm world = MPI_COMM_WORLD;
-    MPI_Scatter(it.source.data(), it.sent, MPI_INT, it.fresh_destination(), it.room, MPI_INT, root,
-                world);
-    it.expect_block(0, root, rank_in());
-    if (rank_in() == root) {
-      MPI_Bcast(it.source.data(), it.sent, MPI_INT, root, world);
-    } else {
-      MPI_Bcast(it.fresh_destination(), it.room, MPI_INT, root, world);
-      it.expect_block(0, root, 0);
-    }
+    if (it.sent != 0) scatter_and_broadcast(it, root);
   });
+});
+
+// Not for the fabric, where such a root sends no message.
+const Scenario kFromAnEmptyRoot("surplus_from_an_empty_root", [] {
+  Blocks empty(0);
+  scatter_and_broadcast(empty, 0);
 });
 
 }  // namespace
