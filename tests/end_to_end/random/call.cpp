@@ -106,11 +106,13 @@ void Call::choose_counts(Random& shared, size_t most_bytes) {
 
 std::vector<Block> Call::blocks(bool is_sent, Random& random) const {
   std::vector<Block> list((is_sent ? traits_.sends_blocks : traits_.receives_blocks) ? size_ : 1);
-  // MPICH 4.0 truncates an in-place w form of derived types.
-  const bool is_plain = tame_ && routine_ == kAlltoallw && (size_ == 1 || (kIsMpich && in_place_));
+  // MPICH 4.0 truncates derived types of padded pairs, and any in an in-place w form.
+  const bool is_w_form = routine_ == kAlltoallw;
+  const bool troubles_mpich = element_->parts.size() > 1 || (is_w_form && in_place_);
+  const bool is_plain = tame_ && !traits_.reduces && (size_ == 1 || (kIsMpich && troubles_mpich));
   ShapePointer shape = is_plain ? basic_shape(*element_) : common_shape_;
   for (int peer = 0; peer < std::ssize(list); ++peer) {
-    if (!shape || (routine_ == kAlltoallw && !is_plain)) {
+    if (!shape || (is_w_form && !is_plain)) {
       int per_item = 1 + random.below(granule_);
       while (granule_ % per_item != 0) ++per_item;
       shape = random.one_in(2) ? basic_shape(*element_) : random_shape(*element_, per_item, random);
