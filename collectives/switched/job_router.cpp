@@ -29,19 +29,22 @@ JobRouting coloured(const FatTree& tree, const Job& job, TableMethod method, con
   return {job, std::move(tables), method, std::move(loads), bound, std::nullopt};
 }
 
-JobRouting route_in_order(const FatTree& tree, const Job& job, const Tables& physical) {
+// The search takes most of the time. It is left out if the colourings are worse than `hopeless`.
+JobRouting route_in_order(const FatTree& tree, const Job& job, const Tables& physical,
+                          uint32_t hopeless = std::numeric_limits<uint32_t>::max()) {
   const LoadBound bound = LoadBounds(tree).of_shifts(job);
   // On a tie, rank mod K wins, because its tables also serve the padded shift.
   JobRouting best = coloured(tree, job, TableMethod::kModulo, bound, physical);
   if (worst_of(best.loads) == bound.load) return best;
-  JobRouting blocks = coloured(tree, job, TableMethod::kBlocks, bound, physical);
-  if (worst_of(blocks.loads) < worst_of(best.loads)) std::swap(best, blocks);
+  JobRouting other = coloured(tree, job, TableMethod::kBlocks, bound, physical);
+  if (worst_of(other.loads) < worst_of(best.loads)) std::swap(best, other);
+  if (worst_of(best.loads) > hopeless) return best;
 
   while (worst_of(best.loads) > bound.load) {
     const uint32_t capacity = worst_of(best.loads) - 1;
     if (!search_tables(tree, job, capacity, best.tables)) {
-      if (!search_tables(tree, job, capacity, blocks.tables)) break;
-      best.tables = blocks.tables;
+      if (!search_tables(tree, job, capacity, other.tables)) break;
+      best.tables = other.tables;
     }
     best.method = TableMethod::kSearch;
     best.loads = shift_loads(tree.network(), best.tables, job, ranks_of(job));
@@ -81,11 +84,11 @@ JobRouting route_job(const FatTree& tree, const Job& job, RankOrder order) {
   }
   Tables physical(tree.network());
   colour_job(tree, tree.physical_order(), Colouring::kModulo, physical);
-  JobRouting best = route_in_order(tree, job, physical);
-  const Job ordered = tree.tree_order(job);
-  if (order == RankOrder::kMayChange && worst_of(best.loads) > 1 && ordered != job) {
-    JobRouting other = route_in_order(tree, ordered, physical);
-    if (badness(other) < badness(best)) best = std::move(other);
+  const Job ordered = order == RankOrder::kMayChange ? tree.tree_order(job) : job;
+  JobRouting best = route_in_order(tree, ordered, physical);
+  if (ordered != job) {
+    JobRouting given = route_in_order(tree, job, physical, worst_of(best.loads) + 1);
+    if (badness(given) <= badness(best)) best = std::move(given);
   }
   if (worst_of(best.loads) > 1) best.padded_modulus = find_padding(tree, best);
   best.tables = complete_tables(tree, best.tables);

@@ -11,8 +11,8 @@ namespace tutti::switched {
 namespace {
 
 // Effort is counted in visits to a cell, which is one link in one shift.
-constexpr uint64_t kEffortPerPair = 20'000;
-constexpr uint64_t kMostEffort = 300'000'000;
+constexpr uint64_t kPatiencePerPair = 1'000;  // spent since the excess was last at a new low
+constexpr uint64_t kMostEffort = 100'000'000;
 constexpr uint64_t kEffortPerLink = 8;
 constexpr uint64_t kMostCells = 1 << 26;
 constexpr uint32_t kWideMoveOdds = 8;
@@ -48,8 +48,14 @@ class Search {
   }
 
   bool run() {
-    const uint64_t limit = effort_ + std::min(kMostEffort, kEffortPerPair * ranks_ * ranks_);
-    while (!crowded_.empty() && effort_ < limit) {
+    uint64_t least_excess = std::numeric_limits<uint64_t>::max();
+    uint64_t limit = 0;
+    while (excess_ != 0) {
+      if (excess_ < least_excess) {
+        least_excess = excess_;
+        limit = std::min(kMostEffort, effort_ + kPatiencePerPair * ranks_ * ranks_);
+      }
+      if (effort_ >= limit) return false;
       std::swap(crowded_[random_() % crowded_.size()], crowded_.back());
       const auto [exit, shift] = crowded_.back();
       Cell& cell = cells_[network_.link(exit)][shift];
@@ -62,7 +68,7 @@ class Search {
       const uint32_t source = pick_sender(exit, shift);
       move(homes_[source], (source + shift) % ranks_);
     }
-    return crowded_.empty();
+    return true;
   }
 
  private:
@@ -104,7 +110,9 @@ class Search {
       for (const uint32_t source : beneath_[leaf]) {
         const uint32_t shift = shift_between(source, rank);
         Cell& cell = cells_[network_.link(exit)][shift];
+        excess_ -= change < 0 && cell.load > capacity_;
         cell.load += change;
+        excess_ += change > 0 && cell.load > capacity_;
         if (cell.load <= capacity_ || cell.listed) continue;
         cell.listed = true;
         crowded_.push_back({exit, shift});
@@ -180,6 +188,7 @@ class Search {
   std::vector<Node> movers_;
   Random random_;
   uint64_t effort_ = 0;
+  uint64_t excess_ = 0;  // the sum of all loads above the capacity
 };
 
 }  // namespace

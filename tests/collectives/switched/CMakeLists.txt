@@ -7,10 +7,6 @@ add_executable(routing_survey routing_survey.cpp)
 target_link_libraries(routing_survey PRIVATE tutti_switched fmt::fmt tutti_warnings)
 set_target_properties(routing_survey PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                 ${PROJECT_BINARY_DIR}/test-bin)
-add_test(NAME routing_survey COMMAND routing_survey 20 fattree:8x8 fattree:4x4x4)
+add_test(NAME routing_survey COMMAND routing_survey 50 fattree:8x8 fattree:4x4x4)
 set_tests_properties(routing_survey PROPERTIES TIMEOUT 300)
-add_custom_target(
-  routing_figures
-  COMMAND routing_survey 1000 fattree:8x8 fattree:4x4x4
-  COMMAND routing_survey 100 fattree:18x18 fattree:8x4x4
-  USES_TERMINAL)
+add_custom_target(routing_figures COMMAND routing_survey 1000 fattree:8x8 fattree:4x4x4 USES_TERMINAL)
