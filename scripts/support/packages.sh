@@ -5,12 +5,16 @@ build_packages=(
   g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
   libopenmpi-dev openmpi-bin libfftw3-dev libhwy-dev libfabric-dev python3
 )
+infiniband_packages=(ibsim-utils infiniband-diags)
+# Installing OpenSM starts it, and on a machine with adapters it would contend for a real subnet.
+compgen -G '/sys/class/infiniband/*' >/dev/null || infiniband_packages+=(opensm)
 # Verilator's own builds use make. LLVM's CMake package names zlib and zstd.
 test_packages=(
   "${build_packages[@]}" verilator make yosys catch2 clang-19 llvm-19-dev zlib1g-dev libzstd-dev
   hpcc lammps gfortran mpich libmpich-dev iproute2
   libfftw3-mpi-dev python3-mpi4py python3-numpy
 )
+test_packages+=("${infiniband_packages[@]}")
 lint_packages=(
   git clang-format-19 clang-tidy-19 clang-19 libclang-19-dev llvm-19-dev shellcheck verilator python3
   python3-venv

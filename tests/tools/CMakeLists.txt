@@ -22,3 +22,4 @@ set_tests_properties(
   command_test figures_test
   PROPERTIES TIMEOUT 300 ENVIRONMENT
              "TUTTI_COMMAND=$<TARGET_FILE:tutti>;TUTTI_HAS_RTL=$<BOOL:${TUTTI_RTL}>")
+add_subdirectory(route)

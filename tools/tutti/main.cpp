@@ -10,6 +10,7 @@
 
 #include "collectives/input_error.hpp"
 #include "tools/tutti/bench/bench_command.hpp"
+#include "tools/tutti/route/route_command.hpp"
 #include "tools/tutti/run/run_command.hpp"
 #include "tools/tutti/schedule/schedule_command.hpp"
 #include "tools/tutti/sim/sim_command.hpp"
@@ -24,6 +25,7 @@ std::vector<Subcommand> add_subcommands(CLI::App& app, std::span<char* const> wo
       add_bench_command(app),
       add_sim_command(app),
       add_schedule_command(app),
+      add_route_command(app),
   };
 }
 
