@@ -110,7 +110,9 @@ class Hosts(FabricTest):
         }
         script = f"{set_up}\nexec {shlex.join(str(word) for word in words)}"
         result = self.execute([SCRIPTS / "on-hosts", hosts, "sh", "-ec", script])
-        return result.stderr.splitlines(), self.read_report()
+        # The launcher warns when its child wins a harmless race, as it often does under load.
+        lines = [line for line in result.stderr.splitlines() if "Warning: setpgid" not in line]
+        return lines, self.read_report()
 
     def ranks(self, count, command, *variables):
         exports = [f"LD_PRELOAD={LIBRARY}", *variables]
