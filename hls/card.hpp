@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hls/barrier/barrier_engine.hpp"
+#include "hls/common/incident_merge.hpp"
 #include "hls/exchange/exchange_engine.hpp"
 #include "hls/host/host_interface.hpp"
 #include "hls/multicast/multicast_engine.hpp"
@@ -28,6 +29,7 @@ struct Card : CardPins<Bits, Ports> {
   PutSplitter<Bits> put_splitter;
   PutSender<Bits> put_sender;
   PutReceiver<Bits> put_receiver;
+  IncidentMerge<5> spoiled_windows;
 
   Card() {
     host.attach(*this);
@@ -35,6 +37,7 @@ struct Card : CardPins<Bits, Ports> {
     attach_barrier();
     attach_reduction();
     attach_multicast();
+    attach_window_checks();
     attach_exchange();
     attach_puts();
   }
@@ -52,7 +55,7 @@ struct Card : CardPins<Bits, Ports> {
   }
 
   void attach_barrier() {
-    connect(host.registers.settings[1], barrier.mailboxes.settings);
+    connect(host.queues.changes, barrier.mailboxes.settings);
     connect(host.registers.settings[2], barrier.sequencer.settings);
     connect(host.registers.settings[5], barrier.registrar.settings);
     connect(host.dispatcher.patterns, barrier.sequencer.patterns);
@@ -84,9 +87,19 @@ struct Card : CardPins<Bits, Ports> {
     connect(multicast.buffer.stale, host.registers.incident(Counter::kStaleParentData));
   }
 
+  void attach_window_checks() {
+    connect(reduction.scheduler.disorders, spoiled_windows.sources[0]);
+    connect(reduction.children.overlaps, spoiled_windows.sources[1]);
+    connect(reduction.host.overlaps, spoiled_windows.sources[2]);
+    connect(multicast.scheduler.disorders, spoiled_windows.sources[3]);
+    connect(multicast.buffer.overlaps, spoiled_windows.sources[4]);
+    connect(spoiled_windows.merged, host.registers.incident(Counter::kSpoiledWindows));
+  }
+
   void attach_exchange() {
     using Receiver = ExchangeReceiver<Bits>;
     PhaseSwitch<Bits, Ports>& phases = network.phases;
+    connect(host.registers.settings[1], exchange.receiver.settings);
     connect(host.dispatcher.programs, exchange.scheduler.programs);
     connect(host.dispatcher.landings, exchange.receiver.landings);
     connect(host.dispatcher.accounts, exchange.ledger.accounts);
@@ -96,17 +109,19 @@ struct Card : CardPins<Bits, Ports> {
     host.attach(Reader::kProgram, exchange.scheduler.page_reads, exchange.scheduler.pages);
     host.attach(Reader::kExchange, exchange.scheduler.reads, exchange.sender.frames);
     host.attach(Writer::kExchange, exchange.receiver.host);
-    host.attach(Writer::kLedger, exchange.ledger.completions);
     connect(host.write_feeder.receipts, exchange.ledger.written);
     connect(exchange.receiver.stale, host.registers.incident(Counter::kStaleBlocks));
     connect(exchange.receiver.misplaced, host.registers.incident(Counter::kMisplacedBlocks));
 
     connect(host.registers.settings[6], phases.sequencer.settings);
+    connect(host.dispatcher.switch_claims, phases.sequencer.claims);
     connect(exchange.scheduler.runs, phases.sequencer.runs);
     connect(exchange.sender.phases, phases.crossbar.from_host);
     connect(phases.crossbar.outputs[phase_entry::kHostEnd],
             exchange.receiver.packets[Receiver::kFromSwitch]);
     connect(phases.sequencer.finished, exchange.ledger.phases_ended);
+    connect(phases.sequencer.bad_entries, host.registers.incident(Counter::kBadPhases));
+    connect(phases.crossbar.stale, host.registers.incident(Counter::kStaleScheduled));
   }
 
   void attach_puts() {

@@ -44,6 +44,8 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
       case StepKind::kSend: return emit(network, step.header, value);
       case StepKind::kComplete: return complete(step, Outcome::kDone, value);
       case StepKind::kCancel: return complete(step, Outcome::kClosedGroup, value);
+      case StepKind::kRefuse: return complete(step, Outcome::kBadCommand, value);
+      case StepKind::kWithdraw:
       case StepKind::kOpen: return open(step, value);
       case StepKind::kKeep:
         if (has_total_) values_.set(step.slot, total_);
@@ -74,7 +76,8 @@ struct Accumulator : Kernel<Accumulator<Bits>> {
       return complete(step, Outcome::kVetoed, ballot);
     }
     if (openings.full()) return false;
-    openings.write({static_cast<uint32_t>(ballot.lane[0] >> 32U), step.slot});
+    openings.write({static_cast<uint32_t>(ballot.lane[0] >> 32U), step.slot,
+                    step.kind == StepKind::kWithdraw});
     return true;
   }
 

@@ -77,6 +77,8 @@ enum class StepKind : uint8_t {
   kOpen,         // Likewise if the value is a veto; otherwise the group's exchange may begin.
   kTakePayload,  // The next operand is the value that the run began with.
   kCancel,       // Completes a run whose group was closed.
+  kWithdraw,     // Cancels the run of an exchange, which the exchange engine then completes.
+  kRefuse,       // Completes a broadcast whose source edge is in none of the rounds.
 };
 
 struct BarrierStep {

@@ -1,5 +1,6 @@
 // Stores the barrier engine's messages, one a cycle, whether or not the host has posted their
-// command, and drops those for a closed group. A stored word comes back 2 cycles after its request.
+// command. It drops those that are malformed or for a closed group. A stored word comes back
+// 2 cycles after its request.
 #pragma once
 
 #include "hls/barrier/barrier.hpp"
@@ -55,12 +56,13 @@ struct Mailboxes : Kernel<Mailboxes<Bits>> {
   }
 
   void receive(const Header& header) {
-    if (header.signal != Signal::kData && header.words == 0) {
+    if ((header.signal == Signal::kOffer || header.signal == Signal::kGrant) && header.words == 0) {
       if (!greetings.full()) greetings.write(network.heads.read());
       return;
     }
     const Owner& owner = owners_.get(header.slot);
-    const bool wanted = owner.open && owner.generation == header.generation && header.words <= 1;
+    const bool wanted = owner.open && owner.generation == header.generation && header.words <= 1 &&
+                        header.signal == Signal::kData;
     if (header.words != 0) {
       if (network.words.empty()) return;
       const Word<Bits>& word = network.words.read();

@@ -28,8 +28,8 @@ struct Sequencer : Kernel<Sequencer> {
       case Step::kSend: send(); break;
       case Step::kCheckMail: check_mail(); break;
       case Step::kTake: take(); break;
-      case Step::kComplete: end(run_.pattern.opens ? StepKind::kOpen : StepKind::kComplete); break;
-      case Step::kCancel: end(StepKind::kCancel); break;
+      case Step::kComplete: end(ending()); break;
+      case Step::kCancel: end(run_.pattern.opens ? StepKind::kWithdraw : StepKind::kCancel); break;
     }
     const bool meets = !arrivals.empty() && arrivals.peek().news == News::kAcquaintance;
     if (starts || (!arrivals.empty() && (!meets || settings.empty()))) update_inbox(starts);
@@ -209,6 +209,12 @@ struct Sequencer : Kernel<Sequencer> {
     run_.has_sent = false;
     table_.look_up_round(run_.pattern.slot, run_.round);
     step_ = last ? Step::kComplete : Step::kCheckCredit;
+  }
+
+  StepKind ending() const {
+    if (run_.pattern.opens) return StepKind::kOpen;
+    return run_.pattern.spreads && !run_.pattern.has_value ? StepKind::kRefuse
+                                                           : StepKind::kComplete;
   }
 
   void end(StepKind kind) {

@@ -59,6 +59,10 @@ UInt<N> offering(const Source (&streams)[N]) {
   return mask;
 }
 
+constexpr bool is_count(uint32_t count, uint32_t most) {
+  return count != 0 && count <= most;
+}
+
 template <class T>
 constexpr T smaller(T first, T second) {
   return second < first ? second : first;

@@ -19,6 +19,7 @@ struct Program {
   Number number;
   PhaseRun run;  // Its slot is the group's, scheduled or not.
   bool scheduled = false;
+  bool is_cancel = false;  // No new program: the running one sends no more.
 };
 
 // Which blocks the receiver takes for a group, and where it puts them.
@@ -28,19 +29,30 @@ struct BlockLanding {
   Number number;
   Slot slot;
   Generation generation;
+  bool open = false;
 };
 
 // What must happen before a command completes.
 struct Account {
-  UInt<index_bits(kMaxSteps + 4)> awaited;
+  StepCount arrivals;
+  UInt<2> stages;  // Its opening, its program's end, and its last phase if it is scheduled.
   Number number;
   Slot slot;
+  bool cancelled = false;  // From the dispatcher: no new account, but the end of the running one.
 };
 
 // Every member has started the command, and none has vetoed it.
 struct Opening {
   uint32_t echo = 0;
   Slot slot;
+  bool withdrawn = false;  // Instead, the group was closed before that.
+};
+
+struct ExchangeEnd {
+  uint32_t echo = 0;
+  Number number;
+  Slot slot;
+  bool cancelled = false;
 };
 
 // A packet whose words have been asked of the host, or the end of a group's program.

@@ -24,7 +24,7 @@ struct ExchangeEngine {
     connect(receiver.unwritten, ledger.unwritten);
     connect(ledger.opened, scheduler.openings);
     connect(ledger.relayed, scheduler.relayed);
-    connect(ledger.finished_out, ledger.finished_in);
+    connect(ledger.ends, receiver.ends);
   }
 };
 

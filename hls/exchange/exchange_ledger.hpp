@@ -1,4 +1,5 @@
-// Counts what each exchange still waits for, an event a cycle, and completes it after the last.
+// Counts what each exchange still waits for, an event a cycle, and ends it after the last.
+// A cancelled one waits for no arrivals, but still for its program and its phases to wind down.
 #pragma once
 
 #include "hls/common/round_robin.hpp"
@@ -17,58 +18,67 @@ struct ExchangeLedger : Kernel<ExchangeLedger> {
   Stream<Slot> phases_ended;
   Port<Slot> opened;
   Port<Slot> relayed;
-  // Joined to each other. A place for every group, because receipts come from the host writer.
-  Port<HostWrite> finished_out;
-  Stream<HostWrite, kGroupSlots> finished_in;
-  Port<HostWrite> completions;
+  Port<ExchangeEnd> ends;
 
   void tick() {
-    // An account never waits, so it is open before any other member can send.
-    if (!accounts.empty()) {
+    // An account goes before any opening, so it is there before any other member can send.
+    if (!accounts.empty() && !accounts.peek().cancelled) {
       const Account& account = accounts.read();
       accounts_.set(account.slot, account);
-    } else if (!opened.full() && !relayed.full() && !finished_out.full()) {
-      if (has_event_) count();
-      has_event_ = take_event();
+    } else if (!opened.full() && !relayed.full() && !ends.full()) {
+      if (event_ != Event::kNone) count();
+      event_ = take_event();
     }
-    if (!finished_in.empty() && !completions.full()) completions.write(finished_in.read());
   }
 
  private:
-  bool take_event() {
+  enum class Event : uint8_t { kNone, kArrival, kStage, kCancel, kWithdrawal };
+
+  Event take_event() {
+    if (!accounts.empty()) {
+      slot_ = accounts.read().slot;
+      return Event::kCancel;
+    }
     if (!openings.empty()) {
       const Opening& opening = openings.read();
-      echoes_.set(opening.slot, opening.echo);
-      opened.write(opening.slot);
       slot_ = opening.slot;
-    } else if (!written.empty() || !unwritten.empty()) {
+      echoes_.set(opening.slot, opening.echo);
+      if (opening.withdrawn) return Event::kWithdrawal;
+      opened.write(opening.slot);
+      return Event::kStage;
+    }
+    if (!written.empty() || !unwritten.empty()) {
       const Receipt& receipt = !written.empty() ? written.read() : unwritten.read();
       if (receipt.relayed) relayed.write(receipt.slot);
       slot_ = receipt.slot;
-    } else if (!programs_ended.empty() || !phases_ended.empty()) {
-      slot_ = !programs_ended.empty() ? programs_ended.read() : phases_ended.read();
-    } else {
-      return false;
+      return Event::kArrival;
     }
-    return true;
+    if (programs_ended.empty() && phases_ended.empty()) return Event::kNone;
+    slot_ = !programs_ended.empty() ? programs_ended.read() : phases_ended.read();
+    return Event::kStage;
   }
 
+  // Arrivals are counted apart, so that no number of them can stand in for a stage.
   void count() {
     Account account = accounts_.get(slot_);
-    if (account.awaited == 0) return;
-    if (account.awaited == 1) {
-      HostWrite done = completion(slot_, account.number, Outcome::kDone);
-      done.offset = echoes_.get(slot_);
-      finished_out.write(done);
+    if (account.arrivals == 0 && account.stages == 0) return;
+    const bool cancels = event_ == Event::kCancel || event_ == Event::kWithdrawal;
+    const bool arrives = event_ == Event::kArrival;
+    const bool has_all = cancels || account.arrivals == 0 || (arrives && account.arrivals == 1);
+    account.arrivals = has_all ? 0 : account.arrivals - uint32_t{arrives};
+    if (event_ == Event::kStage) --account.stages;
+    if (event_ == Event::kWithdrawal) account.stages = 0;
+    account.cancelled |= cancels;
+    if (has_all && account.stages == 0) {
+      ends.write({echoes_.get(slot_), account.number, slot_, account.cancelled});
     }
-    --account.awaited;
     accounts_.set(slot_, account);
   }
 
   Table<Account, kGroupSlots> accounts_;
   Table<uint32_t, kGroupSlots> echoes_;
   Slot slot_;
-  bool has_event_ = false;
+  Event event_ = Event::kNone;
 };
 
 }  // namespace hls

@@ -63,17 +63,25 @@ struct ExchangeScheduler : Kernel<ExchangeScheduler<Bits>> {
     StepCount waits;  // Steps that have had their relayed block.
   };
 
+  // What has happened since the program came.
+  struct News {
+    StepCount relays;
+    bool cancelled = false;
+  };
+
   Slot slot() const { return turn_.chosen(); }
 
   void take_news() {
-    const bool is_new = !programs.empty();
-    if (is_new || !relayed.empty()) {
-      const Slot group = is_new ? programs.peek().run.slot : relayed.read();
-      relays_.set(group, is_new ? 0 : relays_.get(group) + 1);
+    const bool is_order = !programs.empty();
+    const bool is_new = is_order && !programs.peek().is_cancel;
+    if (is_order || !relayed.empty()) {
+      const Slot group = is_order ? programs.read().run.slot : relayed.read();
+      const News& old = news_.get(group);
+      news_.set(group, is_new ? News{} : News{old.relays + 1, old.cancelled || is_order});
       changed_ |= bit_at(group);
     }
     if (is_new) {
-      const Program& program = programs.read();
+      const Program& program = programs.peek();
       programs_.set(program.run.slot, program);
       new_ |= bit_at(program.run.slot);
       running_ |= bit_at(program.run.slot);
@@ -107,7 +115,7 @@ struct ExchangeScheduler : Kernel<ExchangeScheduler<Bits>> {
 
   void find_step() {
     step_ = cache_.step(progress_.step);
-    if (progress_.step == program_.steps) {
+    if (progress_.step == program_.steps || news_.get(slot()).cancelled) {
       stage_ = is_open_ ? Stage::kEnd : Stage::kLeave;
     } else if (!cache_.holds(slot(), progress_.step)) {
       stage_ = Stage::kFetch;
@@ -125,7 +133,7 @@ struct ExchangeScheduler : Kernel<ExchangeScheduler<Bits>> {
   void begin_step() {
     const bool waits = exchange_step::kWaits.get(step_.peer) != 0;
     words_left_ = exchange_step::kWords.get(step_.size) - progress_.words;
-    stage_ = waits && relays_.get(slot()) == progress_.waits ? Stage::kLeave : Stage::kCut;
+    stage_ = waits && news_.get(slot()).relays == progress_.waits ? Stage::kLeave : Stage::kCut;
   }
 
   void cut_frame() {
@@ -174,7 +182,7 @@ struct ExchangeScheduler : Kernel<ExchangeScheduler<Bits>> {
 
   Table<Program, kGroupSlots> programs_;
   Table<Progress, kGroupSlots> saved_;
-  Table<StepCount, kGroupSlots> relays_;
+  Table<News, kGroupSlots> news_;
   UInt<kGroupSlots> running_;
   UInt<kGroupSlots> open_;
   UInt<kGroupSlots> new_;

@@ -78,6 +78,7 @@ struct FlowOrder {
   ReadyFrames ready_frames;
   Slot slot;
   bool is_advance = false;  // No new flow: this many more frames are ready for the running one.
+  bool is_cancel = false;   // No new flow: the running one, if any, ends and takes no more data.
 };
 
 // Which packets a buffer takes for a group, and where it puts them.
@@ -97,6 +98,7 @@ struct FlowEvent {
   Generation generation;
   FlowEdge edge;
   Signal signal = Signal::kData;
+  NearPosition start{};  // Of the data.
 };
 
 // A piece is folded in one pass for each child, starting from the host's words.
@@ -115,6 +117,8 @@ struct Span {
   FlowEdge edge;
   FrameWords words;
   FoldPass pass;
+  Slot slot{};
+  bool is_blank = false;  // Nothing was stored, and the words only pace the fold.
 };
 
 template <int Bits>
@@ -133,7 +137,8 @@ struct FlowAction {
   ActionKind kind = ActionKind::kMove;
   bool to_network = false;
   bool to_host = false;
-  bool finished = false;  // Of a report.
+  bool finished = false;  // These two are of a report.
+  bool cancelled = false;
 };
 
 }  // namespace hls

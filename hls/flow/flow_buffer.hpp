@@ -1,5 +1,8 @@
 // The windows of an engine's flows. It stores a word a cycle and reads one a cycle, independently,
 // so packets drain whatever the reader waits for. Data for no running command is dropped.
+//
+// Each word is stored with its group, in bits that the block RAMs have to spare. So windows that
+// overlap are found out when a flow reads another's word, and at no cost in time.
 #pragma once
 
 #include "hls/common/round_robin.hpp"
@@ -17,6 +20,7 @@ struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
   Port<Incident> stale;
   Stream<Span, 4> spans;
   Port<Operand<Bits>> operands;
+  Port<Incident> overlaps;
 
   void tick() {
     if (!events.full() && !stale.full()) {
@@ -33,6 +37,16 @@ struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
   }
 
  private:
+  struct Cell {
+    Word<Bits> word;
+    Slot slot;
+  };
+  // How to treat the words of a span.
+  struct Use {
+    FoldPass pass;
+    Slot slot;
+    bool is_blank = false;
+  };
   // A run of words in a window.
   struct Cursor {
     BufferIndex base;
@@ -60,11 +74,19 @@ struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
   void begin_packet() {
     const Landing& landing = landings_.get(next_.slot);
     const bool is_data = next_.signal == Signal::kData;
-    const bool on_edge = next_.edge < kFlowEdges;
+    const bool is_signal = next_.signal == Signal::kOffer || next_.signal == Signal::kGrant;
+    // Of two inputs, the second is the host's, and no peer may speak for it.
+    const bool on_edge =
+        Inputs == 1 ? next_.edge < kFlowEdges : next_.edge < kPeerEdges || turn_.chosen() == 1;
     event_ = {next_.sequence, next_.position + next_.words,
               next_.slot,     next_.generation,
-              next_.edge,     next_.signal};
-    if (next_.words == 0 && !is_data && on_edge) events.write(event_);
+              next_.edge,     next_.signal,
+              next_.position};
+    if (next_.words == 0 && is_signal && next_.edge < kPeerEdges) {
+      events.write(event_);
+    } else if (next_.words == 0) {
+      stale.write({});
+    }
     wanted_ = is_data && on_edge && landing.sources.bit(next_.edge) &&
               landing.number == next_.sequence && landing.generation == next_.generation;
     store_ = {landing.window.base_of(next_.edge), landing.window.mask, next_.position, next_.words};
@@ -79,32 +101,34 @@ struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
     const bool ends = store_.left == 1;
     const BufferIndex index = store_.next();
     const Word<Bits>& word = words.read();
-    if (wanted_) words_.write(index, word);
+    if (wanted_) cells_.write(index, {word, event_.slot});
     if (ends && wanted_) events.write(event_);
     if (ends && !wanted_) stale.write({});
     return ends;
   }
 
   void read_word() {
-    if (has_word_ && !operands.full()) {
-      operands.write({words_.data(), word_pass_});
+    if (has_word_ && !operands.full() && !overlaps.full()) {
+      const Cell& cell = cells_.data();
+      operands.write({cell.word, word_use_.pass});
+      if (cell.slot != word_use_.slot && !word_use_.is_blank) overlaps.write({});
       has_word_ = false;
     }
     bool exhausted = read_.left == 0;
     if (!has_word_ && !exhausted) {
       exhausted = read_.left == 1;
-      words_.read(read_.next());
-      word_pass_ = span_pass_;
+      cells_.read(read_.next());
+      word_use_ = span_use_;
       has_word_ = true;
     }
     if (exhausted && !spans.empty()) {
       const Span& span = spans.read();
       read_ = {span.window.base_of(span.edge), span.window.mask, span.position, span.words};
-      span_pass_ = span.pass;
+      span_use_ = {span.pass, span.slot, span.is_blank};
     }
   }
 
-  Ram<Word<Bits>, kBufferWords> words_;
+  Ram<Cell, kBufferWords> cells_;
   Table<Landing, kGroupSlots> landings_;
 
   RoundRobin<Inputs> turn_;
@@ -116,8 +140,8 @@ struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
   bool wanted_ = false;
 
   Cursor read_;
-  FoldPass span_pass_;
-  FoldPass word_pass_;
+  Use span_use_;
+  Use word_use_;
   bool has_word_ = false;
 };
 

@@ -19,6 +19,7 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
   Port<Landing> landings[kBuffers];
   Port<Span> spans[kBuffers];
   Port<FlowAction> actions;
+  Port<Incident> disorders;  // Data has come that does not follow on from its edge's last.
 
   void tick() {
     switch (step_) {
@@ -33,6 +34,10 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
       case Step::kReport: report(); break;
       case Step::kRead: read(); break;
       case Step::kSignal: signal(); break;
+    }
+    if (disordered_ && !disorders.full()) {
+      disorders.write({});
+      disordered_ = false;
     }
     take_news();
   }
@@ -75,7 +80,7 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     const bool is_order = !orders.empty() && !landings[0].full() && !landings[kBuffers - 1].full();
     const int buffer = events[0].empty() ? kBuffers - 1 : 0;
     if (!is_order && events[buffer].empty()) return;
-    table_.take(is_order, orders.peek(), events[buffer].peek());
+    disordered_ |= !table_.take(is_order, orders.peek(), events[buffer].peek());
     if (!is_order) {
       events[buffer].read();
       return;
@@ -83,11 +88,12 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     const FlowOrder& order = orders.read();
     if (order.is_advance) return;
     const Flow& flow = order.flow;
-    const EdgeMask from_network = kGathers ? EdgeMask{flow.sources & kPeers} : flow.sources;
+    const EdgeMask sources = order.is_cancel ? EdgeMask{} : flow.sources;
+    const EdgeMask from_network = kGathers ? EdgeMask{sources & kPeers} : sources;
     landings[0].write({flow.number, flow.window, order.slot, flow.generation, from_network});
     if (kGathers) {
       landings[kBuffers - 1].write(
-          {flow.number, flow.host_window, order.slot, flow.generation, 1U << kHostEdge});
+          {flow.number, flow.host_window, order.slot, flow.generation, sources & ~kPeers});
     }
   }
 
@@ -106,7 +112,10 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     sources_ = flow().sources;
     sinks_ = flow().sinks;
     stretch_left_ = kFrameWords;
-    step_ = kGathers && flow().scatters ? Step::kLocate : Step::kMeasure;
+    cancelled_ = table_.limits(slot()).cancelled;
+    ends_ = cancelled_;
+    const Step first = kGathers && flow().scatters ? Step::kLocate : Step::kMeasure;
+    step_ = cancelled_ ? Step::kReport : first;
   }
 
   void locate() {
@@ -195,7 +204,7 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
   void show_child() {
     if (!kGathers || actions.full() || spans[0].full()) return;
     spans[0].write(
-        {flow().window, taken(), 1, piece_, {flow().arithmetic, true, true, false, true}});
+        {flow().window, taken(), 1, piece_, {flow().arithmetic, true, true, false, true}, slot()});
     FlowAction action = move_on(kParentEdge);
     action.to_host = true;
     actions.write(action);
@@ -208,10 +217,11 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     const FlowEdge child = edges_ != 0 ? lowest_bit(edges_) : kParentEdge;
     const EdgeMask others = edges_ & (edges_ - 1);
     const FoldPass pass{flow().arithmetic, first_pass_, others == 0, edges_ == 0, false};
-    spans[0].write(
-        {flow().window, taken(), kGathers ? child : FlowEdge{kParentEdge}, piece_, pass});
+    spans[0].write({flow().window, taken(), kGathers ? child : FlowEdge{kParentEdge}, piece_, pass,
+                    slot(), kGathers && pass.childless});
     if (kGathers && pass.first) {
-      spans[kBuffers - 1].write({flow().host_window, progress_.moved, kHostEdge, piece_, pass});
+      spans[kBuffers - 1].write(
+          {flow().host_window, progress_.moved, kHostEdge, piece_, pass, slot()});
     }
     if (!kGathers || pass.last) {
       FlowAction action = move_on(kGathers ? FlowEdge{kParentEdge} : child);
@@ -237,9 +247,10 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     }
   }
 
-  // A flow finishes with its last action, before the host can learn of it and start the next.
+  // A flow finishes with its last action, before the host can learn of it and start the next. But
+  // if the other engine completes the command, the next flow may replace this one during a visit.
   void carry_on() {
-    if (ends_) table_.finish(slot());
+    if (ends_ && !table_.is_new(slot())) table_.finish(slot());
     step_ = ends_ ? Step::kIdle : Step::kRead;
   }
 
@@ -247,7 +258,8 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
     if (actions.full()) return;
     FlowAction action = action_on(kParentEdge, ActionKind::kReport);
     action.finished = ends_;
-    actions.write(action);
+    action.cancelled = cancelled_;
+    if (flow().completes && !table_.is_new(slot())) actions.write(action);
     carry_on();
   }
 
@@ -302,6 +314,7 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
   FlowTable table_;
   Table<Progress, kGroupSlots> saved_;
   RoundRobin<kGroupSlots> turn_;
+  bool disordered_ = false;
 
   // The visit.
   Step step_ = Step::kIdle;
@@ -317,6 +330,7 @@ struct FlowScheduler : Kernel<FlowScheduler<Bits, Self>> {
   EdgeMask edges_;  // Yet to pass over, or to signal.
   bool first_pass_ = false;
   bool ends_ = false;
+  bool cancelled_ = false;
   bool owes_offers_ = false;
   bool owes_grants_ = false;
   bool did_work_ = false;

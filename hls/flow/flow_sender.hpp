@@ -50,8 +50,9 @@ struct FlowSender : Kernel<FlowSender<Bits>> {
     }
     if (action.kind == ActionKind::kReport) {
       if (host.heads.full()) return false;
-      HostWrite report = completion(action.slot, header.sequence,
-                                    action.finished ? Outcome::kDone : Outcome::kRunning);
+      const Outcome ending = action.cancelled ? Outcome::kClosedGroup : Outcome::kDone;
+      HostWrite report =
+          completion(action.slot, header.sequence, action.finished ? ending : Outcome::kRunning);
       report.offset = header.position;
       host.heads.write(report);
       return true;

@@ -12,6 +12,7 @@ struct FlowLimits {
   // Words stored from a source, or granted by a sink.
   NearPosition edges[kFlowEdges];
   UInt<index_bits(kMaxChildren + 1)> offers;
+  bool cancelled = false;
 };
 
 // Part of a kernel. It takes one order or event a cycle.
@@ -30,15 +31,22 @@ class FlowTable {
   void revisit(Slot slot) { changed_ |= bit_at(slot); }
   void finish(Slot slot) { running_ &= ~bit_at(slot); }
 
-  // Takes the order if `is_order`, and else the event.
-  void take(bool is_order, const FlowOrder& order, const FlowEvent& event) {
+  // Takes the order if `is_order`, and else the event. Returns false for data out of order.
+  bool take(bool is_order, const FlowOrder& order, const FlowEvent& event) {
     const Slot slot = is_order ? order.slot : event.slot;
     FlowLimits limits = limits_.get(slot);
+    bool in_order = true;
     if (!is_order) {
-      if (!concerns(flows_.get(slot), event)) return;
+      if (!concerns(flows_.get(slot), event)) return true;
+      in_order = event.signal != Signal::kData || limits.edges[event.edge] == event.start;
       apply(event, limits);
+    } else if (order.is_cancel) {
+      limits.cancelled = true;
     } else if (order.is_advance) {
-      limits.ready_frames += order.ready_frames;
+      // The count must not wrap, or the flow would run past its end.
+      if (limits.ready_frames < kMaxStreamWords / kFrameWords) {
+        limits.ready_frames += order.ready_frames;
+      }
     } else {
       limits = {};
       limits.ready_frames = order.ready_frames;
@@ -48,6 +56,7 @@ class FlowTable {
     }
     limits_.set(slot, limits);
     changed_ |= bit_at(slot);
+    return in_order;
   }
 
  private:

@@ -18,6 +18,11 @@ struct Command {
   bool is_line() const {
     return is(Opcode::kScan) || is(Opcode::kExscan) || is(Opcode::kReduceScatter);
   }
+  bool is_small() const {
+    return is(Opcode::kBarrier) || folds_inline() || is(Opcode::kSmallBroadcast) ||
+           is(Opcode::kSettle);
+  }
+  bool folds_stream() const { return is(Opcode::kReduce) || is(Opcode::kAllreduce) || is_line(); }
   bool is_root() const { return doorbell::kIsRoot.get(doorbell) != 0; }
   Slot slot() const { return doorbell::kSlot.get(doorbell); }
 
@@ -31,12 +36,21 @@ struct Command {
   }
 };
 
+enum class IssueKind : uint8_t {
+  kQueued,    // Its group's queue waits for a completion.
+  kUnqueued,  // A put or an advance.
+  // These two have no command. They concern the group's latest stream or exchange.
+  kClosed,   // It must end now.
+  kRetired,  // It has completed, and its room on the card may go to another.
+};
+
 // A command whose turn has come.
 struct Issue {
   Command command;
-  Number number;
-  Generation generation;
-  bool queued = false;  // Its group's queue waits for a completion.
+  Slot slot{};
+  Number number{};
+  Generation generation{};
+  IssueKind kind = IssueKind::kQueued;
   bool open = false;
 };
 

@@ -14,7 +14,7 @@ namespace hls {
 // `Listeners` kernels outside this part have settings.
 template <int Bits, int Ports, int Listeners>
 struct HostInterface {
-  RegisterFile<Bits, Ports, Listeners + 3> registers;
+  RegisterFile<Bits, Ports, Listeners + 4> registers;
   CommandQueues queues;
   CommandFetcher<Bits> fetcher;
   Dispatcher<Bits> dispatcher;
@@ -27,12 +27,14 @@ struct HostInterface {
     connect(registers.settings[Listeners], queues.settings);
     connect(registers.settings[Listeners + 1], read_planner.settings);
     connect(registers.settings[Listeners + 2], write_planner.settings);
+    connect(registers.settings[Listeners + 3], dispatcher.settings);
 
     connect(registers.commands, queues.doorbells);
     connect(queues.fetches, fetcher.fetches);
     attach(Reader::kFetcher, fetcher.reads, fetcher.entries);
     connect(fetcher.commands, queues.fetched);
     connect(queues.issued, dispatcher.issued);
+    connect(queues.misuses, registers.incident(Counter::kQueueMisuses));
     connect(dispatcher.started, write_planner.started);
     attach(Writer::kDispatcher, dispatcher.refusals);
     connect(write_planner.retired, queues.retired);

@@ -1,4 +1,4 @@
-// What a well-formed command means to each engine.
+// What a well-formed command, or its end, means to each engine.
 #pragma once
 
 #include "hls/barrier/barrier.hpp"
@@ -20,7 +20,7 @@ inline Arithmetic arithmetic_of(const Command& command) {
 inline Pattern pattern_of(const Issue& issue) {
   const Command& command = issue.command;
   Pattern pattern;
-  pattern.slot = command.slot();
+  pattern.slot = issue.slot;
   pattern.number = issue.number;
   pattern.opens = command.is(Opcode::kExchange);
   pattern.folds =
@@ -41,8 +41,12 @@ inline FlowOrder stream_order(const Issue& issue) {
   const uint32_t(&arguments)[kArgumentCount] = issue.command.arguments;
   const uint32_t ring_log = layout::kRingLog.get(arguments[argument::kLayout]);
   FlowOrder order;
-  order.slot = issue.command.slot();
-  order.ready_frames = smaller(arguments[argument::kReadyFrames], kMaxStreamWords / kFrameWords);
+  order.slot = issue.slot;
+  order.is_advance = issue.kind == IssueKind::kUnqueued;
+  order.is_cancel = issue.kind == IssueKind::kClosed || issue.kind == IssueKind::kRetired;
+  order.ready_frames =
+      order.is_advance ? doorbell::kFrames.get(issue.command.doorbell)
+                       : smaller(arguments[argument::kReadyFrames], kMaxStreamWords / kFrameWords);
   Flow& flow = order.flow;
   flow.number = issue.number;
   flow.generation = issue.generation;
@@ -63,7 +67,9 @@ inline EdgeMask children_of(const Command& command) {
   return ((1U << layout::kChildCount.get(command.arguments[argument::kLayout])) - 1) << 1U;
 }
 
-inline FlowOrder reduction_of(FlowOrder order, const Command& command) {
+inline FlowOrder reduction_of(const Issue& issue) {
+  const Command& command = issue.command;
+  FlowOrder order = stream_order(issue);
   const uint32_t windows = command.arguments[argument::kFoldWindows];
   Flow& flow = order.flow;
   flow.window = window_of(windows);
@@ -82,7 +88,9 @@ inline FlowOrder reduction_of(FlowOrder order, const Command& command) {
   return order;
 }
 
-inline FlowOrder multicast_of(FlowOrder order, const Command& command) {
+inline FlowOrder multicast_of(const Issue& issue) {
+  const Command& command = issue.command;
+  FlowOrder order = stream_order(issue);
   const bool from_host = command.is(Opcode::kBroadcast) && command.is_root();
   Flow& flow = order.flow;
   flow.window = window_of(command.arguments[argument::kMulticastWindow]);
@@ -94,6 +102,11 @@ inline FlowOrder multicast_of(FlowOrder order, const Command& command) {
   return order;
 }
 
+inline bool is_scheduled(const Command& exchange) {
+  return doorbell::kPhaseRule.get(exchange.doorbell) !=
+         static_cast<uint32_t>(PhaseRule::kUnscheduled);
+}
+
 inline Program program_of(const Issue& issue) {
   const Command& command = issue.command;
   const uint32_t rule = doorbell::kPhaseRule.get(command.doorbell);
@@ -102,23 +115,31 @@ inline Program program_of(const Issue& issue) {
   program.offset = command.arguments[argument::kProgram];
   program.steps = command.arguments[argument::kSteps];
   program.number = issue.number;
-  program.run = {phases::kFirst.get(range), phases::kEnd.get(range), command.slot(),
+  program.run = {phases::kFirst.get(range), phases::kEnd.get(range), issue.slot,
                  rule == static_cast<uint32_t>(PhaseRule::kAllPorts)};
-  program.scheduled = rule != static_cast<uint32_t>(PhaseRule::kUnscheduled);
+  program.scheduled = is_scheduled(command);
+  program.is_cancel = issue.kind == IssueKind::kClosed;
   return program;
 }
 
 inline BlockLanding landing_of(const Issue& issue) {
   const uint32_t(&arguments)[kArgumentCount] = issue.command.arguments;
-  return {arguments[argument::kLanding], arguments[argument::kLandingWords], issue.number,
-          issue.command.slot(), issue.generation};
+  return {arguments[argument::kLanding],
+          arguments[argument::kLandingWords],
+          issue.number,
+          issue.slot,
+          issue.generation,
+          issue.kind == IssueKind::kQueued};
 }
 
-// Besides its arrivals, an exchange awaits its opening, its program's end and its last phase.
+// A retired command's account awaits nothing.
 inline Account account_of(const Issue& issue) {
-  const uint32_t others = program_of(issue).scheduled ? 3 : 2;
-  return {issue.command.arguments[argument::kArrivals] + others, issue.number,
-          issue.command.slot()};
+  Account account{0, 0, issue.number, issue.slot, issue.kind == IssueKind::kClosed};
+  if (issue.kind == IssueKind::kQueued) {
+    account.arrivals = issue.command.arguments[argument::kArrivals];
+    account.stages = is_scheduled(issue.command) ? 3 : 2;
+  }
+  return account;
 }
 
 }  // namespace hls

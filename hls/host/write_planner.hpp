@@ -16,11 +16,10 @@ enum class Writer : uint8_t {
   kExchange,
   kReduction,
   kPutSender,
-  kLedger,
   kDispatcher
 };
 constexpr int kDataWriters = 5;
-constexpr int kWriters = 8;
+constexpr int kWriters = 7;
 
 // The beats of one burst.
 struct PlannedWrite {

@@ -7,7 +7,7 @@
 //   3. write the argument registers that the command uses, or set doorbell::kFromRing;
 //   4. write the doorbell register.
 // The card starts from the registers if the queue is idle, and otherwise fetches the entry later.
-// The host keeps at most kQueueDepth commands in a queue; the card does not check.
+// A queue holds kQueueDepth commands; one more closes the group.
 // Puts have one queue of their own, numbered from reset, and skip step 2.
 #pragma once
 
@@ -67,9 +67,9 @@ constexpr Field kPutNode{16, 16};
 
 // Argument numbers of the stream commands and puts.
 namespace argument {
-constexpr uint32_t kWords = 0;   // 1 to kMaxStreamWords; kPut too.
-constexpr uint32_t kSource = 1;  // kPut too.
-constexpr uint32_t kDestination = 2;
+constexpr uint32_t kWords = 0;        // 1 to kMaxStreamWords; kPut too.
+constexpr uint32_t kSource = 1;       // kPut too.
+constexpr uint32_t kDestination = 2;  // Like the source, within the memory even if it is not used.
 constexpr uint32_t kLayout = 3;
 constexpr uint32_t kReadyFrames = 4;  // The card reads and writes only this many, until kAdvance.
 constexpr uint32_t kFoldWindows = 5;  // Low half for the children, high half for the host's data.
@@ -96,7 +96,8 @@ constexpr Field kOwnStretchFirst{15, 1};
 }  // namespace layout
 
 // The part of a buffer that a command receives into: 2^kSizeLog words from kBase, and for the
-// children one such window each, end to end. The host keeps the windows of running commands apart.
+// children one such window each, end to end. The host keeps the windows of running commands apart;
+// a command that finds another's words in its window raises an alarm.
 // Any size that fits works; line rate between neighbours takes 512 words. Whatever folds uses the
 // children's and the host's buffer. Broadcasts, allreduces and the root of a reduce use the
 // multicast buffer.

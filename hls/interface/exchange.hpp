@@ -12,7 +12,7 @@ namespace tutti {
 namespace hls {
 
 // When a port of the switch moves on to its next phase. All members name the same rule, and only
-// one exchange at a time on a card may name any but the first.
+// one exchange at a time on a card may name any but the first: another gets Outcome::kBadCommand.
 enum class PhaseRule : uint8_t {
   kUnscheduled,  // The blocks travel as ordinary packets.
   kEachPort,     // Once its own tail has passed.
@@ -32,7 +32,7 @@ constexpr uint32_t kVeto = 0;
 constexpr uint32_t kEcho = 1;  // Otherwise the greatest of this one comes in status::kWords.
 constexpr uint32_t kProgram = 4;
 constexpr uint32_t kSteps = 5;
-// Where the other members' steps may write.
+// Where the other members' steps may write, until the command completes.
 constexpr uint32_t kLanding = 6;
 constexpr uint32_t kLandingWords = 7;
 constexpr uint32_t kArrivals = 8;  // How many steps of theirs are for this card.
@@ -64,7 +64,7 @@ constexpr Field kTailBytes{25, 7};
 }  // namespace exchange_step
 
 // A phase of the switch's table, as written to reg::kPhase. The switch's ends are the host, then
-// the ports; each end's output has a route.
+// the ports; each end's output has a route. An entry that gives two outputs one input is refused.
 namespace phase_entry {
 constexpr uint32_t kHostEnd = 0;
 constexpr uint32_t kRouteBits = 3;

@@ -93,8 +93,8 @@ constexpr Field kY{10, 6};
 // learns the generation, which differs from that of the slot's recent users.
 // kJoin opens a slot whose peers are written without their slots and generations: the cards find
 // those out among themselves, and commands wait for that.
-// Closing ends a running pattern with Outcome::kClosedGroup. The host waits for that completion
-// before it opens the slot again.
+// Closing ends the running command and those behind it with Outcome::kClosedGroup. The host waits
+// for those completions: opening a slot whose queue is not empty only closes it.
 enum class GroupAction : uint8_t { kSelect, kOpen, kClose, kJoin };
 namespace group {
 constexpr Field kSlot{0, 6};
@@ -130,15 +130,19 @@ enum class Counter : uint8_t {
   kFailedWrites,     // Likewise.
   kUnroutable,       // For a node beyond kLastNode.
   kMisplacedBlocks,  // Beyond their exchange's landing.
+  kSpoiledWindows,   // Windows overlapped, or a stream's data came out of order.
   kStaleSignals,     // For a group that was closed.
   kStalePuts,        // With another job's key.
   kStaleBlocks,      // The next four: data for another command than the group's latest.
   kStaleChildData,
   kStaleHostData,
   kStaleParentData,
+  kStaleScheduled,  // On the switch's channel, while no exchange had the switch.
+  kQueueMisuses,    // A group was closed for an overfull queue, or for being reopened too soon.
+  kBadPhases,       // Refused writes to reg::kPhase.
 };
 constexpr uint32_t kFirstHarmless = static_cast<uint32_t>(Counter::kStaleSignals);
-constexpr uint32_t kCounterCount = static_cast<uint32_t>(Counter::kStaleParentData) + 1;
+constexpr uint32_t kCounterCount = static_cast<uint32_t>(Counter::kBadPhases) + 1;
 
 }  // namespace hls
 }  // namespace tutti

@@ -1,4 +1,5 @@
-// Passes puts from the network to host memory, a word a cycle, and drops those of other jobs.
+// Passes puts from the network to host memory, a word a cycle. It drops other jobs' and malformed
+// ones.
 #pragma once
 
 #include "hls/host/dma.hpp"
@@ -25,7 +26,10 @@ struct PutReceiver : Kernel<PutReceiver<Bits>> {
 
  private:
   void receive(const Header& header) {
-    if (count_ == 1) accepted_ = header.sequence == key_ && header.words != 0;
+    if (count_ == 1) {
+      accepted_ = header.sequence == key_ && header.signal == Signal::kData && header.words != 0 &&
+                  is_count(header.tail_bytes, Word<Bits>::kBytes);
+    }
     if (header.words != 0) {
       if (network.words.empty()) return;
       const Word<Bits>& word = network.words.read();

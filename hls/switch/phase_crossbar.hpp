@@ -1,5 +1,7 @@
 // The switch's data path and its link buffers. An output that is connected to an input passes one
 // message, and then reports its tail. All outputs move at once: a cycle for each header and word.
+//
+// While it drains, a connection ends with its current packet, and every waiting packet is dropped.
 #pragma once
 
 #include "hls/network/frame.hpp"
@@ -12,6 +14,7 @@ template <int Bits, int Ports>
 struct PhaseCrossbar : Kernel<PhaseCrossbar<Bits, Ports>> {
   static constexpr int kEnds = Ports + 1;
 
+  Stream<bool> drains;
   Stream<Feeder> connections[kEnds];
   Port<Tail> tails[kEnds];
   PacketInlet<Bits> from_host;
@@ -19,11 +22,13 @@ struct PhaseCrossbar : Kernel<PhaseCrossbar<Bits, Ports>> {
   PacketOutlet<Bits> outputs[kEnds];
   Stream<Credit> credits[Ports];
   Port<FrameWords> freed[Ports];  // A packet of this many words has left the port's buffer.
+  Port<Incident> stale;
 
   void tick() {
     const UInt<kEnds> room = room_;
     track_room();
     Taken taken;
+    if (draining_ || dropping_ != 0) drop(taken);
     for (uint32_t output = 0; output < kEnds; ++output) {
       Output& state = outputs_[output];
       if (state.connected) {
@@ -34,6 +39,7 @@ struct PhaseCrossbar : Kernel<PhaseCrossbar<Bits, Ports>> {
       }
     }
     if ((taken.heads | taken.words) != 0) release(taken);
+    if (!drains.empty()) draining_ = drains.read();
   }
 
  private:
@@ -75,6 +81,8 @@ struct PhaseCrossbar : Kernel<PhaseCrossbar<Bits, Ports>> {
           at_input(output, [](const auto& in) -> const Word<Bits>& { return in.words.peek(); }));
       taken.words |= 1U << input;
       --state.words_left;
+    } else if (draining_) {
+      return disconnect(output);
     } else {
       if (!has_room || outputs[output].heads.full() ||
           at_input(output, [](const auto& in) { return +in.heads.empty(); }) != 0) {
@@ -87,9 +95,41 @@ struct PhaseCrossbar : Kernel<PhaseCrossbar<Bits, Ports>> {
       ends = header.words == 0;
     }
     taken.packets |= uint32_t{ends} << input;
-    if (ends && state.is_tail) {
-      tails[output].write({});
-      state.connected = false;
+    if (ends && state.is_tail) disconnect(output);
+  }
+
+  void disconnect(uint32_t output) {
+    tails[output].write({});
+    outputs_[output].connected = false;
+  }
+
+  // Takes one packet at a time, while no output is in one and none can begin one.
+  void drop(Taken& taken) {
+    room_ = 0;
+    uint32_t heads = uint32_t{!from_host.heads.empty()};
+    uint32_t words = uint32_t{!from_host.words.empty()};
+    bool blocked = stale.full();
+    for (uint32_t port = 0; port < Ports; ++port) {
+      heads |= uint32_t{!from_links[port].heads.empty()} << (port + 1);
+      words |= uint32_t{!from_links[port].words.empty()} << (port + 1);
+      blocked |= freed[port].full();
+    }
+    for (const Output& output : outputs_) blocked |= output.connected && dropping_ == 0;
+    if (blocked) return;
+    if (dropping_ != 0) {
+      taken.words = words & dropped_input_;
+      taken.packets = dropping_ == 1 ? taken.words : 0;
+      if (taken.words != 0) --dropping_;
+    } else if ((heads & dropped_input_) != 0) {
+      dropping_ = from_host.heads.peek().words;
+      for (uint32_t port = 0; port < Ports; ++port) {
+        if (dropped_input_.bit(port + 1)) dropping_ = from_links[port].heads.peek().words;
+      }
+      taken.heads = dropped_input_;
+      taken.packets = dropping_ == 0 ? taken.heads : 0;
+      stale.write({});
+    } else if (heads != 0) {
+      dropped_input_ = heads & (0 - heads);
     }
   }
 
@@ -127,6 +167,9 @@ struct PhaseCrossbar : Kernel<PhaseCrossbar<Bits, Ports>> {
   Credit sent_[Ports];
   Credit freed_[Ports];
   UInt<kEnds> room_;
+  bool draining_ = true;
+  UInt<kEnds> dropped_input_;  // As a mask.
+  FrameWords dropping_;        // Words that are left of its packet.
 };
 
 }  // namespace hls

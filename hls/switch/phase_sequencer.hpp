@@ -3,6 +3,9 @@
 // Every input and every output has a place in the schedule and a sticky bit, which its phase's tail
 // sets. An output is connected to its input only while both are in the same phase, so phases never
 // mix. A port skips a phase in which it is idle in one cycle.
+//
+// An exchange claims the switch before it lets the other members send, and holds it until its run
+// ends or it is cancelled. At other times the crossbar drains, which also runs out a cancelled run.
 #pragma once
 
 #include "hls/common/wiring.hpp"
@@ -37,13 +40,20 @@ struct PhaseSequencer : Kernel<PhaseSequencer<Ports>> {
   static constexpr int kEnds = Ports + 1;
 
   Stream<Setting> settings;
-  // A place for every group, so that the exchange engine never waits here.
-  Stream<PhaseRun, kGroupSlots> runs;
+  Stream<bool> claims;
+  Stream<PhaseRun> runs;  // One for each claim at most.
+  Port<bool> drains;
   Port<Feeder> connections[kEnds];
   Stream<Tail> tails[kEnds];
   Port<Slot> finished;
+  Port<Incident> bad_entries;
 
   void tick() {
+    if (!settings.empty() && !bad_entries.full()) apply(settings.read());
+    if (draining_ == claimed_ && !drains.full()) {
+      draining_ = !claimed_;
+      drains.write(draining_);
+    }
     if (running_) {
       const EndMask left = offering(tails);
       const EndMask emptied = left != 0 ? take_tails(left) : EndMask{};
@@ -54,7 +64,7 @@ struct PhaseSequencer : Kernel<PhaseSequencer<Ports>> {
     } else if (!runs.empty()) {
       start(runs.read());
     }
-    if (!settings.empty()) apply(settings.read());
+    if (!claims.empty()) claimed_ = claims.read();
   }
 
  private:
@@ -103,6 +113,7 @@ struct PhaseSequencer : Kernel<PhaseSequencer<Ports>> {
     if (at_end && all_clear && !finished.full()) {
       finished.write(run_.slot);
       running_ = false;
+      claimed_ = false;
     }
   }
 
@@ -139,15 +150,22 @@ struct PhaseSequencer : Kernel<PhaseSequencer<Ports>> {
   void apply(const Setting& setting) {
     if (setting.address != reg::kPhase) return;
     const uint32_t phase = phase_entry::kNumber.get(setting.value);
-    uint32_t inputs = 0;
+    Route routes[kEnds];
+    EndMask inputs;
+    EndMask shared;
     for (uint32_t output = 0; output < kEnds; ++output) {
-      const Route route = setting.value >> output * phase_entry::kRouteBits;
-      routes_[output].set(phase, route);
-      inputs |= phase_entry::kBusy.get(route)
-                << feeding_end<Ports>(output, phase_entry::kFeeder.get(route));
+      routes[output] = setting.value >> output * phase_entry::kRouteBits;
+      const uint32_t input = phase_entry::kBusy.get(routes[output]) << feeding_end<Ports>(
+                                 output, phase_entry::kFeeder.get(routes[output]));
+      shared |= inputs & input;
+      inputs |= input;
     }
-    for (uint32_t input = 0; input < kEnds; ++input)
-      masks_[input].set(phase, EndMask{inputs}.bit(input));
+    // Two outputs on one input would each take a part of a packet, and wait for the rest for ever.
+    if (shared != 0 || phase >= kMaxPhases || claimed_ || running_) return bad_entries.write({});
+    for (uint32_t end = 0; end < kEnds; ++end) {
+      routes_[end].set(phase, routes[end]);
+      masks_[end].set(phase, inputs.bit(end));
+    }
   }
 
   Table<Route, kMaxPhases> routes_[kEnds];
@@ -155,6 +173,8 @@ struct PhaseSequencer : Kernel<PhaseSequencer<Ports>> {
 
   PhaseRun run_;
   bool running_ = false;
+  bool claimed_ = false;
+  bool draining_ = true;  // As the crossbar was last told.
   // Each is one past the phase that its port is in.
   PhaseNumber input_phases_[kEnds];
   PhaseNumber output_phases_[kEnds];

@@ -16,6 +16,7 @@ struct PhaseSwitch {
   PhaseCrossbar<Bits, Ports> crossbar;
 
   PhaseSwitch() {
+    connect(sequencer.drains, crossbar.drains);
     for (int end = 0; end <= Ports; ++end) {
       connect(sequencer.connections[end], crossbar.connections[end]);
       connect(crossbar.tails[end], sequencer.tails[end]);

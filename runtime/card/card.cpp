@@ -14,10 +14,15 @@ namespace {
 constexpr size_t kPageBytes = MemoryMap::kPageBytes;
 
 constexpr std::array<const char*, hls::kFirstHarmless> kFaultNames = {
-    "damaged frames on port 0",    "damaged frames on port 1",
-    "damaged frames on port 2",    "damaged frames on port 3",
-    "failed reads of host memory", "failed writes to host memory",
-    "packets for no node",         "blocks that fell outside their exchange"};
+    "damaged frames on port 0",
+    "damaged frames on port 1",
+    "damaged frames on port 2",
+    "damaged frames on port 3",
+    "failed reads of host memory",
+    "failed writes to host memory",
+    "packets for no node",
+    "blocks that fell outside their exchange",
+    "words of a stream that were out of place"};
 
 // Returns the card's word size.
 uint32_t check_card(Device& device, const Topology& topology) {

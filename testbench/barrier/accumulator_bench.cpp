@@ -101,7 +101,7 @@ TEST_CASE("an exchange opens with the echo, unless its ballot holds a veto") {
   CHECK(bench.received(dut.host.words) == results);
 }
 
-TEST_CASE("a cancelled run completes as a closed group's") {
+TEST_CASE("a cancelled or refused run completes with an error, and an exchange is withdrawn") {
   Bench<Accumulator<512>> bench;
   auto& dut = bench.dut();
   BarrierStep step = step_of(StepKind::kCancel, 9, 0);
@@ -109,7 +109,11 @@ TEST_CASE("a cancelled run completes as a closed group's") {
   bench.send(dut.steps, step);
   const HostWrite write = bench.receive(dut.host.heads, 1).back();
   CHECK((write.outcome == Outcome::kClosedGroup && write.queue == 9 && write.number == 1234));
+  bench.send_all(dut.steps, {step_of(StepKind::kWithdraw, 9, 0), step_of(StepKind::kOpen, 9, 0),
+                             step_of(StepKind::kRefuse, 9, 0)});
   bench.drain();
+  CHECK(bench.received(dut.host.heads).at(1).outcome == Outcome::kBadCommand);
+  CHECK(each_of(bench.received(dut.openings), &Opening::withdrawn) == std::vector{true, false});
   CHECK(bench.received(dut.host.words).empty());
 }
 

@@ -32,11 +32,12 @@ TEST_CASE(
     if (count % 4 != 0) header.signal = Signal::kData;
     const auto words = random_words(random, header.words);
     send_packet(bench, dut.network, header, words);
-    if (words.empty() && header.signal != Signal::kData) {
+    if (words.empty() && (header.signal == Signal::kOffer || header.signal == Signal::kGrant)) {
       greetings.push_back(header);
       continue;
     }
-    if (words.size() > 1 || header.slot != (header.generation == 0 ? 63 : 0)) {
+    if (words.size() > 1 || header.signal != Signal::kData ||
+        header.slot != (header.generation == 0 ? 63 : 0)) {
       ++stale;
       continue;
     }

@@ -65,6 +65,8 @@ class Transcript {
       case StepKind::kKeep: return "keep";
       case StepKind::kCancel: return "cancel" + std::to_string(step.header.sequence) + value;
       case StepKind::kOpen: return "open" + std::to_string(step.header.sequence) + value;
+      case StepKind::kWithdraw: return "withdraw" + value;
+      case StepKind::kRefuse: return "refuse" + value;
       default: return "done" + std::to_string(step.header.sequence) + value;
     }
   }
@@ -182,6 +184,23 @@ TEST_CASE("an exchange's pattern ends by opening it") {
   CHECK(steps.after(5, 0, 0) == "send0 send1");
   CHECK(steps.after(5, 1, 0) == "send31");
   CHECK(steps.after(5, 31, 0) == "open7");
+
+  pattern.folds = pattern.has_value = true;
+  bench.send(bench.dut().patterns, pattern);
+  CHECK(steps.next() == "send0+ send1+");
+  close(bench, 5);
+  CHECK(steps.next() == "withdraw");
+}
+
+TEST_CASE("a broadcast from an edge that no round waits for is refused") {
+  SequencerBench bench;
+  Transcript steps(bench);
+  install(bench, 5);
+  Pattern pattern = barrier(5, 0);
+  pattern.spreads = true;
+  pattern.source_edge = 9;
+  bench.send(bench.dut().patterns, pattern);
+  CHECK(steps.next() == "send0 send1 send31 refuse");
 }
 
 TEST_CASE("a joining group sends a round only once it has met that round's peers") {

@@ -64,7 +64,7 @@ TEST_CASE("programs of every length run side by side, while blocks arrive both w
   CHECK((rig.memory == memory));
   rig.bench.drain();
   for (const Exchange& exchange : exchanges) CHECK((rig.sent(exchange) == rig.expected(exchange)));
-  CHECK(rig.bench.received(rig.dut.completions).size() == exchanges.size());
+  CHECK(rig.ends.size() == exchanges.size());
   CHECK(rig.bench.received(rig.dut.runs).size() == 1);
   CHECK(
       (rig.bench.received(rig.dut.stale).empty() && rig.bench.received(rig.dut.misplaced).empty()));
@@ -90,7 +90,7 @@ TEST_CASE("an exchange completes only after the last of all that it awaits") {
       if (event != last) events[event]();
     }
     bench.run(400);
-    CHECK(bench.received(rig.dut.completions).size() == last);
+    CHECK(rig.ends.size() == last);
     events[last]();
     rig.finish(exchange);
     bench.drain();
@@ -152,35 +152,85 @@ TEST_CASE("a vetoed program leaves nothing for the next, however soon that comes
   }
 }
 
-TEST_CASE("stale blocks are dropped, and misplaced ones count but are not written") {
+TEST_CASE("stale blocks are dropped, and misplaced ones are reported") {
   const bool by_switch = GENERATE(false, true);
   Rig rig;
   auto& bench = rig.bench;
-  const Exchange exchange{5, 77, false, {}, 4};
+  const Exchange exchange{5, 77, false, {}, 2};
   rig.post(exchange);
   rig.open(exchange);
   Words<Rig::kBits> memory = rig.memory;
-  std::vector<Header> stale(3, Rig::header_to(exchange, 0));
+  std::vector<Header> stale(4, Rig::header_to(exchange, 0));
   --stale[0].sequence;
   --stale[1].generation;
   ++stale[2].slot;
+  stale[3].slot = 0;  // It has never had an exchange.
+  stale[3].sequence = stale[3].generation = 0;
   for (const Header& header : stale) {
     for (const uint32_t words : {0, 40}) rig.deliver(header, words, by_switch);
   }
   rig.deliver(Rig::header_to(exchange, Exchange::kLandingWords - 9), 10, by_switch);
   rig.deliver(Rig::header_to(exchange, ~0U - 4), 10, by_switch);
+  for (const uint32_t tail_bytes : {0U, Rig::kWordBytes + 1}) {
+    Header header = Rig::header_to(exchange, 0);
+    header.tail_bytes = tail_bytes;
+    rig.deliver(header, 10, by_switch);
+  }
+  Header for_another = Rig::header_to(exchange, 0);
+  for_another.node = 1;
+  rig.deliver(for_another, 10, true);
+  Header grant = Rig::header_to(exchange, 0);
+  grant.signal = Signal::kGrant;
+  bench.send(rig.dut.arriving[0].heads, grant);
   // An empty block has no place to miss.
   rig.deliver(Rig::header_to(exchange, 5000), 0, by_switch);
   bench.drain();
-  CHECK(bench.received(rig.dut.stale).size() == 3 * (1 + 2));
-  CHECK(bench.received(rig.dut.misplaced).size() == 2);
-  CHECK(bench.received(rig.dut.completions).empty());
+  CHECK(bench.received(rig.dut.stale).size() == 4 * (1 + 2) + 1);
+  CHECK(bench.received(rig.dut.misplaced).size() == 5);
+  CHECK(rig.ends.empty());
 
   constexpr uint32_t kLastFit = Exchange::kLandingWords - 10;
   std::ranges::copy(rig.deliver(Rig::header_to(exchange, kLastFit), 10, by_switch),
                     &memory[exchange.landing() + kLastFit]);
   rig.finish(exchange);
+  // The landing is closed by now.
+  rig.deliver(Rig::header_to(exchange, 0), 10, by_switch);
+  bench.drain();
   CHECK((rig.memory == memory));
+  CHECK(rig.ends.size() == 1);
+}
+
+TEST_CASE("no number of arrivals completes an exchange that has not opened") {
+  Rig rig;
+  const Exchange exchange{5, 77, false, {}, 1};
+  rig.post(exchange);
+  for (int block = 0; block < 6; ++block) rig.deliver(Rig::header_to(exchange, 0), 0);
+  rig.bench.drain();
+  CHECK(rig.ends.empty());
+  rig.open(exchange);
+  rig.finish(exchange);
+}
+
+TEST_CASE("an exchange that is cancelled at any time ends once, and after its last write") {
+  Rig rig;
+  auto& bench = rig.bench;
+  for (uint32_t number = 0; number < 24; ++number) {
+    CAPTURE(number);
+    Exchange exchange{5, number, false, {}, 2};
+    exchange.add_step(1, exchange.source(), 0, 100);
+    exchange.add_step(1, exchange.source(), 0, 1, Rig::kWordBytes, kWaits);
+    rig.post(exchange);
+    if (number % 3 == 0) rig.open(exchange);
+    rig.deliver(Rig::header_to(exchange, 0), 300, number % 2 == 0);
+    bench.run(uint64_t{10} * number);
+    rig.cancel(exchange);
+    if (number % 3 != 0) bench.send(rig.dut.openings, {0, exchange.slot, number % 3 == 1});
+    bench.drain();
+    REQUIRE(rig.ends.size() == number + 1);
+    const HostWrite& last = bench.received(rig.dut.host.heads).back();
+    CHECK((last.outcome == Outcome::kClosedGroup && last.number == number));
+    if (number % 3 == 1) CHECK(rig.sent(exchange).headers.empty());
+  }
 }
 
 TEST_CASE("while nothing can leave, reads still find room and blocks still land") {
@@ -223,7 +273,7 @@ TEST_CASE("a word leaves and a word lands in every cycle, and a long program let
   rig.open(shorter);
   rig.finish(longer);
   bench.drain();
-  CHECK(bench.received(rig.dut.completions).at(0).queue == shorter.slot);
+  CHECK(rig.ends.at(0).queue == shorter.slot);
   // Each header takes a cycle, and so does the short program's end.
   CHECK(duration(bench, rig.dut.leaving[0].words) == 91 * 33);
   CHECK(duration(bench, rig.dut.host.words) == 640);

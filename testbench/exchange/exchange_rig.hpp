@@ -53,6 +53,9 @@ class ExchangeRig {
         memory(random_words<kBits>(bench.random(), size_t{kGroupSlots} * Exchange::kPartWords)) {
     bench.on_receive(dut.page_reads, [this](const HostRead& read) { answer(dut.pages, read); });
     bench.on_receive(dut.reads, [this](const HostRead& read) { answer(dut.frames, read); });
+    bench.on_receive(dut.host.heads, [this](const HostWrite& write) {
+      (write.outcome == Outcome::kPending ? data_ : ends).push_back(write);
+    });
     bench.each_cycle([this] {
       if (below(bench.random(), 100) < writing) commit_write();
     });
@@ -69,9 +72,9 @@ class ExchangeRig {
                               {3, 9, exchange.slot, true},
                               exchange.scheduled});
     bench.send(dut.landings, {exchange.landing(), Exchange::kLandingWords, exchange.number,
-                              exchange.slot, exchange.generation()});
+                              exchange.slot, exchange.generation(), true});
     bench.send(dut.accounts,
-               {exchange.arrivals + (exchange.scheduled ? 3 : 2), exchange.number, exchange.slot});
+               {exchange.arrivals, exchange.scheduled ? 3U : 2U, exchange.number, exchange.slot});
     bench.run_until([this] {
       return bench.waiting(dut.programs) + bench.waiting(dut.landings) +
                  bench.waiting(dut.accounts) ==
@@ -82,6 +85,11 @@ class ExchangeRig {
 
   void open(const Exchange& exchange) {
     bench.send(dut.openings, {exchange.echo(), exchange.slot});
+  }
+
+  void cancel(const Exchange& exchange) {
+    bench.send(dut.programs, {0, 0, 0, {0, 0, exchange.slot}, false, true});
+    bench.send(dut.accounts, {0, 0, 0, exchange.slot, true});
   }
 
   static Header header_to(const Exchange& exchange, uint32_t position, bool relayed = false) {
@@ -143,8 +151,8 @@ class ExchangeRig {
     return traffic;
   }
 
-  size_t completions(const Exchange& exchange) {
-    return std::ranges::count_if(bench.received(dut.completions), [&](const HostWrite& write) {
+  size_t completions(const Exchange& exchange) const {
+    return std::ranges::count_if(ends, [&](const HostWrite& write) {
       return write.queue == exchange.slot && write.number == exchange.number &&
              write.outcome == Outcome::kDone && write.offset == exchange.echo();
     });
@@ -157,6 +165,7 @@ class ExchangeRig {
   Bench<ExchangeTop<kBits>> bench;
   ExchangeTop<kBits>& dut;
   Words<kBits> memory;
+  std::vector<HostWrite> ends;  // The completions so far.
   // The chance in a hundred, in each cycle, that the oldest write reaches the memory.
   uint32_t writing = 10;
 
@@ -179,8 +188,8 @@ class ExchangeRig {
   }
 
   void commit_write() {
-    if (writes_ == bench.received(dut.host.heads).size()) return;
-    const HostWrite& write = bench.received(dut.host.heads)[writes_];
+    if (writes_ == data_.size()) return;
+    const HostWrite& write = data_[writes_];
     const Words<kBits>& words = bench.received(dut.host.words);
     if (words.size() < written_words_ + write.words) return;
     REQUIRE((write.words != 0 && write.offset + write.words <= memory.size()));
@@ -191,6 +200,7 @@ class ExchangeRig {
     ++writes_;
   }
 
+  std::vector<HostWrite> data_;
   size_t writes_ = 0;
   size_t written_words_ = 0;
 };

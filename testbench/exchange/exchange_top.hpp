@@ -8,6 +8,7 @@ namespace hls {
 
 template <int Bits>
 struct ExchangeTop {
+  Port<Setting> settings;
   Port<Program> programs;
   Port<BlockLanding> landings;
   Port<Account> accounts;
@@ -21,7 +22,6 @@ struct ExchangeTop {
   PacketOutlet<Bits> frames;
   Inlet<HostWrite, Bits> host;
   Port<Receipt> written;
-  Stream<HostWrite> completions;
 
   // The router's, then the switch's.
   PacketInlet<Bits> leaving[2];
@@ -32,6 +32,7 @@ struct ExchangeTop {
   ExchangeEngine<Bits> engine;
 
   ExchangeTop() {
+    connect(settings, engine.receiver.settings);
     connect(programs, engine.scheduler.programs);
     connect(landings, engine.receiver.landings);
     connect(accounts, engine.ledger.accounts);
@@ -44,7 +45,6 @@ struct ExchangeTop {
     connect(frames, engine.sender.frames);
     connect(engine.receiver.host, host);
     connect(written, engine.ledger.written);
-    connect(engine.ledger.completions, completions);
     connect(engine.sender.network, leaving[0]);
     connect(engine.sender.phases, leaving[1]);
     for (int way = 0; way < 2; ++way) connect(arriving[way], engine.receiver.packets[way]);

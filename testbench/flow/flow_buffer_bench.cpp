@@ -36,7 +36,7 @@ TEST_CASE("each child's words come back from its own window, whatever else is se
       send_packet(bench, dut.packets[index % 2], header, payload);
       append(expected, payload);
       limits.push_back(position + words);
-      spans.push_back({landing.window, position, header.edge, words, {}});
+      spans.push_back({landing.window, position, header.edge, words, {}, landing.slot});
 
       if (round % 3 == 0) ++header.sequence;
       if (round % 3 == 1) ++header.generation;
@@ -52,6 +52,7 @@ TEST_CASE("each child's words come back from its own window, whatever else is se
   CHECK(each_of(bench.received(dut.events),
                 [](const FlowEvent& event) { return uint32_t{event.limit}; }) == limits);
   CHECK(bench.received(dut.stale).size() == limits.size());
+  CHECK(bench.received(dut.overlaps).empty());
 
   Header grant = data_header(landings[0], 2, 500, 0);
   grant.signal = Signal::kGrant;
@@ -59,6 +60,43 @@ TEST_CASE("each child's words come back from its own window, whatever else is se
   const FlowEvent& event = bench.receive(dut.events, limits.size() + 1).back();
   CHECK(
       (event.signal == Signal::kGrant && event.limit == 500 && event.edge == 2 && event.slot == 3));
+}
+
+TEST_CASE("packets that make no sense are counted, and tell the scheduler nothing") {
+  Bench<FlowBuffer<512, 2>> bench;
+  auto& dut = bench.dut();
+  const Landing landing{7, {0, 63}, 3, 9, 1U << kHostEdge | 1U};
+  bench.send(dut.landings, landing);
+  bench.drain();
+  const std::vector<std::tuple<Signal, uint32_t, uint32_t>> packets = {
+      {Signal::kData, 0, 0},        {Signal::kTail, 0, 0},          {Signal::kTail, 0, 4},
+      {Signal::kGrant, 0, 4},       {Signal::kGrant, kHostEdge, 0}, {Signal::kOffer, 8, 0},
+      {Signal::kData, kHostEdge, 4}};
+  for (const auto& [signal, edge, words] : packets) {
+    Header header = data_header(landing, edge, 0, words);
+    header.signal = signal;
+    send_packet(bench, dut.packets[0], header, random_words(bench.random(), words));
+  }
+  bench.drain();
+  CHECK(bench.received(dut.stale).size() == packets.size());
+  CHECK(bench.received(dut.events).empty());
+}
+
+TEST_CASE("each word that another group has overwritten is reported") {
+  Bench<FlowBuffer<512, 2>> bench;
+  auto& dut = bench.dut();
+  const Landing first{7, {100, 15}, 3, 9, 1};
+  const Landing second{7, {113, 15}, 4, 9, 1};
+  bench.send_all(dut.landings, {first, second});
+  bench.drain();
+  for (const Landing& landing : {first, second})
+    send_packet(bench, dut.packets[0], data_header(landing, 0, 0, 16), Words<512>(16));
+  bench.drain();
+  bench.send_all(dut.spans, {{first.window, 0, 0, 16, {}, first.slot},
+                             {second.window, 0, 0, 16, {}, second.slot},
+                             {second.window, 0, 0, 16, {}, first.slot, true}});
+  bench.drain();
+  CHECK(bench.received(dut.overlaps).size() == 3);
 }
 
 TEST_CASE("a word is stored and a word is read in every cycle") {

@@ -48,10 +48,10 @@ class Surroundings {
 
  private:
   void tell(uint32_t edge, Signal signal, uint32_t limit) {
-    limits_[edge] = limit;
+    const uint32_t start = std::exchange(limits_[edge], limit);
     constexpr int kLast = FlowScheduler<512, Self>::kBuffers - 1;
     bench_.send(bench_.dut().events[edge == kHostEdge ? kLast : 0],
-                {order_.flow.number, limit, order_.slot, 0, edge, signal});
+                {order_.flow.number, limit, order_.slot, 0, edge, signal, start});
   }
 
   void answer(const FlowAction& action) {
@@ -130,6 +130,65 @@ TEMPLATE_TEST_CASE_SIG("flows of every shape finish side by side", "", ((Engine 
   for (const Span& span : bench.received(dut.spans[0])) folded -= span.words;
   CHECK(folded == 0);
   CHECK(bench.received(dut.landings[0]).size() == 16);
+  CHECK(bench.received(dut.disorders).empty());
+}
+
+TEMPLATE_TEST_CASE_SIG("a flow ends once, in whichever cycle it is cancelled", "",
+                       ((Engine Self), Self), Engine::kReduction, Engine::kMulticast) {
+  SchedulerBench<Self> bench;
+  auto& dut = bench.dut();
+  bench.set_stalls(0);
+  std::deque<Surroundings<Self>> flows;
+  std::vector<bool> cancelled;
+  for (uint32_t slot = 0; slot < kGroupSlots; ++slot) {
+    FlowOrder order = order_of(Self == Engine::kReduction, slot, 40, 1, 64);
+    const auto& flow = flows.emplace_back(bench, order);
+    bench.run(slot);
+    order.is_cancel = true;
+    bench.send_all(dut.orders, {order, order});
+    bench.drain(30);
+    CHECK((flow.finished() && flow.reports() == 1));
+    cancelled.push_back(bench.received(dut.actions).back().cancelled);
+    CHECK(cancelled.back() == (flow.moved() != 40));
+    for (const auto& landings : dut.landings) CHECK(bench.received(landings).back().sources == 0);
+  }
+  CHECK((cancelled.front() && !cancelled.back()));
+}
+
+TEST_CASE("a flow that does not complete its command is cancelled in silence") {
+  SchedulerBench<Engine::kReduction> bench;
+  FlowOrder order = order_of(true, 4, 4000, 1, 64);
+  order.flow.completes = false;
+  const Surroundings<Engine::kReduction> flow(bench, order);
+  bench.run(200);
+  order.is_cancel = true;
+  bench.send(bench.dut().orders, order);
+  bench.drain();
+  CHECK((flow.moved() != 0 && flow.moved() < 4000 && flow.reports() == 0));
+}
+
+TEST_CASE("data with a gap or a repeat is reported") {
+  SchedulerBench<Engine::kMulticast> bench;
+  auto& dut = bench.dut();
+  bench.send(dut.orders, order_of(false, 4, 100, 0, 64));
+  bench.drain();
+  for (const auto& [start, count] : {std::pair{0U, 0U}, {8U, 0U}, {8U, 1U}, {16U, 1U}, {25U, 2U}}) {
+    bench.send(dut.events[0], {104, start + 8, 4, 0, 0, Signal::kData, start});
+    bench.drain();
+    CHECK(bench.received(dut.disorders).size() == count);
+  }
+}
+
+TEST_CASE("no number of advances takes a flow past its end") {
+  SchedulerBench<Engine::kReduction> bench;
+  FlowOrder order = order_of(true, 4, 2000, 1, 64);
+  const Surroundings<Engine::kReduction> flow(bench, order);
+  bench.run(100);
+  order.is_advance = true;
+  order.ready_frames = doorbell::kFrames.max();
+  bench.send_all(bench.dut().orders, std::vector(16, order));
+  bench.drain();
+  CHECK((flow.moved() == 2000 && flow.finished()));
 }
 
 TEST_CASE("a scan gives the host the fold, and an exscan the child's words") {

@@ -22,7 +22,9 @@ TEST_CASE("actions reach the network, the host and the reader in order") {
         kind,
         moves && below(random, 4) != 0,
         moves && below(random, 2) != 0,
-        below(random, 2) != 0};
+        below(random, 2) != 0,
+        below(random, 4) == 0};
+    const Outcome ending = action.cancelled ? Outcome::kClosedGroup : Outcome::kDone;
     bench.send(dut.actions, action);
     const auto words = random_words(random, moves ? uint32_t{action.header.words} : 0);
     for (const Word<512>& word : words) bench.send(dut.operands, {word, {}});
@@ -32,8 +34,7 @@ TEST_CASE("actions reach the network, the host and the reader in order") {
     if (action.to_host) writes.emplace_back(action.host_offset, words.size(), Outcome::kPending);
     if (kind == ActionKind::kRead) reads.push_back(action.header);
     if (kind == ActionKind::kReport)
-      writes.emplace_back(action.header.position, 0,
-                          action.finished ? Outcome::kDone : Outcome::kRunning);
+      writes.emplace_back(action.header.position, 0, action.finished ? ending : Outcome::kRunning);
   }
   bench.drain();
   CHECK(bench.received(dut.network.heads) == headers);

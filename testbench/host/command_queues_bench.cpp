@@ -3,10 +3,80 @@
 #include "testbench/common/commands.hpp"
 #include "testbench/common/stimulus.hpp"
 
+namespace {
+
+// Past the sweep that follows a reset, whose issues and changes come first.
+struct QueuesBench : Bench<CommandQueues> {
+  QueuesBench() { drain(); }
+
+  void ring(Opcode opcode, uint32_t count = 1) {
+    send_all(dut().doorbells, std::vector(count, command_of(opcode, 3)));
+    drain(10);
+  }
+  void change(GroupAction action) { configure(*this, {group_setting(action, 3, 7)}); }
+  void retire() {
+    send(dut().retired, 3);
+    drain(10);
+  }
+  std::vector<IssueKind> kinds() {
+    const auto all = each_of(received(dut().issued), &Issue::kind);
+    return {all.begin() + kGroupSlots, all.end()};
+  }
+  bool is_open() { return received(dut().changes).back().opens_group(); }
+};
+
+}  // namespace
+
+TEST_CASE("after a reset, every slot is closed and its room taken back") {
+  QueuesBench bench;
+  REQUIRE(bench.received(bench.dut().issued).size() == kGroupSlots);
+  for (uint32_t slot = 0; slot < kGroupSlots; ++slot) {
+    const Issue& issue = bench.received(bench.dut().issued)[slot];
+    CHECK((issue.kind == IssueKind::kRetired && issue.slot == slot));
+    CHECK(bench.received(bench.dut().changes).at(slot).value ==
+          group_setting(GroupAction::kClose, slot, 0).value);
+  }
+}
+
+TEST_CASE("a close cancels the running command, and those behind it find the group closed") {
+  enum Cause : uint8_t { kClose, kReopening, kOverflow };
+  const Cause cause = GENERATE(kClose, kReopening, kOverflow);
+  QueuesBench bench;
+  auto& dut = bench.dut();
+  bench.on_receive(dut.fetches, [&](const QueueEntry& entry) {
+    bench.send(dut.fetched, command_of(Opcode::kBarrier, entry.slot));
+  });
+  bench.change(GroupAction::kOpen);
+  bench.ring(Opcode::kAllreduce, kQueueDepth);
+  REQUIRE(bench.is_open());
+  if (cause == kOverflow) {
+    bench.ring(Opcode::kBarrier);
+  } else {
+    bench.change(cause == kClose ? GroupAction::kClose : GroupAction::kJoin);
+  }
+  CHECK(!bench.is_open());
+  CHECK(bench.kinds() == std::vector{IssueKind::kQueued, IssueKind::kClosed});
+
+  for (uint32_t number = 1; number < kQueueDepth; ++number) {
+    bench.retire();
+    const Issue& issue = bench.received(dut.issued).back();
+    CHECK((issue.kind == IssueKind::kQueued && issue.number == number && !issue.open));
+  }
+  bench.retire();
+  CHECK(std::ranges::count(bench.kinds(), IssueKind::kQueued) == kQueueDepth);
+  CHECK(std::ranges::count(bench.kinds(), IssueKind::kRetired) == 1);
+
+  bench.change(GroupAction::kOpen);
+  bench.ring(Opcode::kBarrier);
+  const Issue& fresh = bench.received(dut.issued).back();
+  CHECK((bench.is_open() && fresh.open && fresh.number == 0));
+  CHECK(bench.received(dut.misuses).size() == (cause == kClose ? 0 : 1));
+}
+
 TEST_CASE("each group runs its commands singly and in order, beside a group that never ends") {
   constexpr uint32_t kGroups = 6;
   constexpr uint32_t kStuck = 5;
-  Bench<CommandQueues> bench;
+  QueuesBench bench;
   auto& dut = bench.dut();
   for (uint32_t slot = 1; slot < kGroups; ++slot)
     configure(bench, {group_setting(slot % 2 == 0 ? GroupAction::kOpen : GroupAction::kJoin, slot,
@@ -23,7 +93,7 @@ TEST_CASE("each group runs its commands singly and in order, beside a group that
     REQUIRE(issued[slot] == retired[slot]);
     CHECK(issue.number == issued[slot]);
     CHECK(issue.command.arguments[0] == issued[slot]++);
-    CHECK((issue.queued && issue.open == (slot != 0)));
+    CHECK((issue.kind == IssueKind::kQueued && issue.open == (slot != 0)));
     CHECK(issue.generation == (slot == 0 ? 0 : slot + 7));
   });
   bench.each_cycle([&] {
@@ -45,7 +115,7 @@ TEST_CASE("each group runs its commands singly and in order, beside a group that
 }
 
 TEST_CASE("an idle queue issues in one cycle, and puts and advances pass a busy one") {
-  Bench<CommandQueues> bench;
+  QueuesBench bench;
   auto& dut = bench.dut();
   bench.set_stalls(0);
   for (const Opcode opcode :
@@ -53,8 +123,9 @@ TEST_CASE("an idle queue issues in one cycle, and puts and advances pass a busy 
     bench.send(dut.doorbells, command_of(opcode, 3));
   }
   bench.drain();
-  CHECK(each_of(bench.received(dut.issued), &Issue::queued) ==
-        std::vector{true, false, false, false});
-  CHECK(latency(bench, dut.doorbells, dut.issued) == 2);
-  CHECK(duration(bench, dut.issued) == 4);
+  CHECK(bench.kinds() == std::vector{IssueKind::kQueued, IssueKind::kUnqueued, IssueKind::kUnqueued,
+                                     IssueKind::kUnqueued});
+  const uint64_t first = bench.cycles(dut.issued).at(kGroupSlots);
+  CHECK(first == bench.cycles(dut.doorbells).at(0) + 2);
+  CHECK(bench.cycles(dut.issued).back() == first + 3);
 }

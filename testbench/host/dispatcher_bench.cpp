@@ -5,8 +5,18 @@
 
 namespace {
 
+constexpr uint32_t kMemoryWords = 5000;
+
+struct DispatcherBench : Bench<Dispatcher<512>> {
+  DispatcherBench() { configure(*this, {{reg::kMemoryWords, kMemoryWords}}); }
+};
+
+Issue notice_of(IssueKind kind, uint32_t slot) {
+  return {{}, slot, 0, 0, kind};
+}
+
 Issue issue_of(Opcode opcode, uint64_t more = 0) {
-  Issue issue{command_of(opcode, 9, more), 1234, 5, true, true};
+  Issue issue{command_of(opcode, 9, more), 9, 1234, 5, IssueKind::kQueued, true};
   uint32_t(&arguments)[kArgumentCount] = issue.command.arguments;
   for (uint32_t index = 0; index < kArgumentCount; ++index) arguments[index] = 100 + index;
   arguments[argument::kLayout] = static_cast<uint32_t>(
@@ -21,7 +31,7 @@ Issue put_of(Opcode opcode, uint32_t tail_bytes) {
   issue.command.doorbell =
       static_cast<uint32_t>(static_cast<uint32_t>(opcode) |
                             doorbell::kPutTailBytes.put(tail_bytes) | doorbell::kPutNode.put(77));
-  issue.queued = false;
+  issue.kind = IssueKind::kUnqueued;
   return issue;
 }
 
@@ -56,7 +66,7 @@ Role role_of(const FlowOrder& order) {
 }  // namespace
 
 TEST_CASE("stream commands give each engine its role") {
-  Bench<Dispatcher<512>> bench;
+  DispatcherBench bench;
   auto& dut = bench.dut();
   for (const Opcode opcode : {Opcode::kReduce, Opcode::kAllreduce, Opcode::kBroadcast}) {
     for (const uint64_t root : {0, 1})
@@ -88,7 +98,7 @@ TEST_CASE("stream commands give each engine its role") {
 }
 
 TEST_CASE("lines and rings use the reduction engine alone") {
-  Bench<Dispatcher<512>> bench;
+  DispatcherBench bench;
   auto& dut = bench.dut();
   const uint64_t last = doorbell::kIsRoot.put(1);
   for (const Opcode opcode : {Opcode::kScan, Opcode::kExscan})
@@ -116,7 +126,7 @@ TEST_CASE("lines and rings use the reduction engine alone") {
 }
 
 TEST_CASE("a small scan is a pattern that folds, with its payload or without") {
-  Bench<Dispatcher<512>> bench;
+  DispatcherBench bench;
   auto& dut = bench.dut();
   bench.send_all(dut.issued, {issue_of(Opcode::kSmallScan),
                               issue_of(Opcode::kSmallScan, doorbell::kIsExclusive.put(1)),
@@ -128,12 +138,12 @@ TEST_CASE("a small scan is a pattern that folds, with its payload or without") {
 }
 
 TEST_CASE("an exchange gets a pattern, a program, a landing and an account") {
-  Bench<Dispatcher<512>> bench;
+  DispatcherBench bench;
   auto& dut = bench.dut();
   const Issue longest = with(with(exchange_of(2, 0, kMaxPhases), argument::kSteps, kMaxSteps),
                              argument::kArrivals, kMaxSteps);
-  bench.send_all(dut.issued,
-                 {exchange_of(0, 9, 3), exchange_of(1, 3, 9, doorbell::kVotes.put(1)), longest});
+  bench.send_all(dut.issued, {exchange_of(0, 9, 3), exchange_of(1, 3, 9, doorbell::kVotes.put(1)),
+                              notice_of(IssueKind::kRetired, 9), longest});
   bench.drain();
   using Numbers = std::vector<uint32_t>;
   const auto& patterns = bench.received(dut.patterns);
@@ -149,20 +159,72 @@ TEST_CASE("an exchange gets a pattern, a program, a landing and an account") {
                 }) == std::vector<Numbers>{{104, 105, 1234, 9, 0, 0, 9, 3},
                                            {104, 105, 1234, 9, 1, 0, 3, 9},
                                            {104, kMaxSteps, 1234, 9, 1, 1, 0, kMaxPhases}});
-  const BlockLanding& landing = bench.received(dut.landings).at(2);
+  const BlockLanding& landing = bench.received(dut.landings).at(3);
   CHECK(Numbers{landing.offset, landing.words, landing.number, landing.slot, landing.generation} ==
         Numbers{106, 107, 1234, 9, 5});
+  CHECK(each_of(bench.received(dut.landings), &BlockLanding::open) ==
+        std::vector{true, true, false, true});
   CHECK(each_of(bench.received(dut.accounts), [](const Account& a) {
-          return uint32_t{a.awaited};
-        }) == Numbers{108 + 2, 108 + 3, kMaxSteps + 3});
+          return Numbers{a.arrivals, a.stages};
+        }) == std::vector<Numbers>{{108, 2}, {108, 3}, {0, 0}, {kMaxSteps, 3}});
+}
+
+TEST_CASE("one exchange has the switch until it has completed, and a close reaches every engine") {
+  DispatcherBench bench;
+  auto& dut = bench.dut();
+  Issue other = exchange_of(1, 0, 4);
+  other.slot = 10;
+  bench.send_all(dut.issued, {exchange_of(1, 0, 4), other, notice_of(IssueKind::kRetired, 10),
+                              notice_of(IssueKind::kClosed, 9), other,
+                              notice_of(IssueKind::kRetired, 9), other});
+  bench.drain();
+  CHECK(each_of(bench.received(dut.refusals), &HostWrite::outcome) ==
+        std::vector(2, Outcome::kBadCommand));
+  CHECK(bench.received(dut.switch_claims) == std::vector{true, false, false, true});
+  CHECK(each_of(bench.received(dut.programs), &Program::is_cancel) ==
+        std::vector{false, true, false});
+  CHECK(each_of(bench.received(dut.accounts), &Account::cancelled) ==
+        std::vector{false, false, true, false, false});
+  for (const auto* engine : {&dut.reductions, &dut.multicasts})
+    CHECK(each_of(bench.received(*engine), &FlowOrder::is_cancel) == std::vector(3, true));
+}
+
+TEST_CASE("vectors may end with the memory and windows with their buffer, but no later") {
+  DispatcherBench bench;
+  auto& dut = bench.dut();
+  const Issue staged = issue_of(Opcode::kAllreduce);
+  const Issue whole = with(staged, argument::kLayout, layout::kTailBytes.put(8));
+  // Each with its greatest good value.
+  const std::vector<std::tuple<Issue, uint32_t, uint32_t>> limits = {
+      {whole, argument::kSource, kMemoryWords - 100},
+      {whole, argument::kDestination, kMemoryWords - 100},
+      {whole, argument::kWords, kMemoryWords - 102},
+      {staged, argument::kSource, kMemoryWords - 1024},
+      {staged, argument::kDestination, kMemoryWords - 1024},
+      {put_of(Opcode::kPut, 8), argument::kSource, kMemoryWords - 100},
+      {exchange_of(0, 0, 0), argument::kLanding, kMemoryWords - 107},
+      {exchange_of(0, 0, 0), argument::kLandingWords, kMemoryWords - 106},
+      {staged, argument::kMulticastWindow, 0xB000},
+      {staged, argument::kMulticastWindow, 0x0000 | 2047},
+      {staged, argument::kFoldWindows, 0x9000 | 1024}};
+  size_t refused = 0;
+  for (const auto& [issue, index, most] : limits) {
+    CAPTURE(index, most);
+    for (const uint32_t value : {most, most + 1, ~0U - 3}) {
+      bench.send(dut.issued, with(issue, index, value));
+      bench.drain(10);
+      refused += value == most ? 0 : 1;
+      CHECK(bench.received(dut.refusals).size() == refused);
+    }
+  }
 }
 
 TEST_CASE("small commands, advances and puts take a cycle each") {
-  Bench<Dispatcher<512>> bench;
+  DispatcherBench bench;
   auto& dut = bench.dut();
   bench.set_stalls(0);
   Issue advance = issue_of(Opcode::kAdvance, doorbell::kFrames.put(70));
-  advance.queued = false;
+  advance.kind = IssueKind::kUnqueued;
   bench.send_all(dut.issued, {issue_of(Opcode::kBarrier),
                               issue_of(Opcode::kSmallAllreduce, doorbell::kType.put(5)),
                               issue_of(Opcode::kSmallBroadcast, doorbell::kSourceEdge.put(21)),
@@ -187,7 +249,7 @@ TEST_CASE("small commands, advances and puts take a cycle each") {
 }
 
 TEST_CASE("a bad command gets an error and starts nothing") {
-  Bench<Dispatcher<512>> bench;
+  DispatcherBench bench;
   auto& dut = bench.dut();
   const Issue ring = line_of(Opcode::kReduceScatter, 1);
   const Issue allreduce = issue_of(Opcode::kAllreduce);
@@ -200,6 +262,7 @@ TEST_CASE("a bad command gets an error and starts nothing") {
       issue_of(Opcode::kReduce, doorbell::kOperation.put(kOperations)),
       with(allreduce, argument::kFoldWindows, 0xB000),
       with(allreduce, argument::kFoldWindows, 0xC0000000),
+      with(allreduce, argument::kFoldWindows, (0x1000U | 2047U) << 16U),
       with(allreduce, argument::kMulticastWindow, 0xC000),
       with(allreduce, argument::kWords, 0),
       with(allreduce, argument::kWords, kMaxStreamWords + 1),

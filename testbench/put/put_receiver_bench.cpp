@@ -2,7 +2,7 @@
 
 #include "testbench/common/stimulus.hpp"
 
-TEST_CASE("this job's puts reach the host, each announced with its last word") {
+TEST_CASE("this job's well-formed puts reach the host, each announced with its last word") {
   const bool stalls = GENERATE(true, false);
   Bench<PutReceiver<512>> bench;
   auto& dut = bench.dut();
@@ -15,9 +15,12 @@ TEST_CASE("this job's puts reach the host, each announced with its last word") {
   for (int count = 0; count < 100; ++count) {
     Header header = random_header(random, random_length(random, stalls ? 0 : 1));
     header.sequence = stalls && below(random, 5) == 0 ? 43 : 42;
+    header.signal = stalls && below(random, 8) == 0 ? header.signal : Signal::kData;
+    header.tail_bytes = stalls ? below(random, 70) : 64;
     const auto payload = random_words(random, header.words);
     send_packet(bench, dut.network, header, payload);
-    if (header.sequence != 42 || payload.empty()) continue;
+    if (header.sequence != 42 || payload.empty() || header.signal != Signal::kData) continue;
+    if (header.tail_bytes == 0 || header.tail_bytes > 64) continue;
     writes.emplace_back(header.position, header.words, header.tail_bytes);
     append(words, payload);
   }

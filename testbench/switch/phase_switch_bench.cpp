@@ -30,6 +30,7 @@ TEMPLATE_TEST_CASE("each output gives its scheduled messages in phase order, run
     const uint32_t end = slot < 2    ? kPhases
                          : slot == 7 ? first
                                      : first + 1 + below(random, kPhases - first);
+    rig.claim();
     rig.emptying = slot % 3 == 0 ? 2 : 100;
     for (const auto& output : rig.dut.outputs)
       bench.set_stalls(output.words, 0.2 * below(random, 4));
@@ -61,6 +62,7 @@ TEMPLATE_TEST_CASE("one late tail holds every port under the AND rule, and else 
   rig.install(0, {{{kEast, kHost}, {kWest, kEast}},
                   {{kWest, kEast}, {kHost, kWest}},
                   {{kEast, kWest}, {kWest, kHost}}});
+  rig.claim();
   const auto late = rig.expect(0, kEast, 40);
   rig.offer(kEast, rig.expect(0, kWest, 5));
   rig.offer(kEast, rig.expect(1, kWest, 5));
@@ -86,6 +88,7 @@ TEMPLATE_TEST_CASE("one late tail holds every port under the AND rule, and else 
 TEST_CASE("an output that is ahead of its input does not take an earlier phase's message") {
   Narrow rig;
   rig.install(0, {{{kEast, kWest}}, {{kHost, kWest}}});
+  rig.claim();
   const auto first = rig.expect(0, kEast, 600);
   rig.emptying = 0;
   rig.offer(kWest, first);
@@ -104,6 +107,7 @@ TEST_CASE("a link gets no more than its far end holds, while the counts wrap") {
   Narrow rig;
   rig.bench.set_stalls(0);
   rig.install(0, std::vector(200, Routes{{kEast, kHost}}));
+  rig.claim();
   rig.emptying = 0;
   for (uint32_t phase = 0; phase < 200; ++phase) rig.offer(kHost, rig.expect(phase, kEast, words));
   rig.bench.send(rig.dut.runs, {0, 200, 7, false});
@@ -122,6 +126,7 @@ TEST_CASE("all outputs move a word a cycle at once, and change phase in a few cy
   const Routes routes{
       {kHost, kNorth}, {kEast, kHost}, {kWest, kEast}, {kNorth, kSouth}, {kSouth, kWest}};
   rig.install(0, {routes, routes});
+  rig.claim();
   for (uint32_t phase = 0; phase < 2; ++phase) {
     for (const auto& [output, input] : routes) rig.offer(input, rig.expect(phase, output, 320));
   }
@@ -132,4 +137,64 @@ TEST_CASE("all outputs move a word a cycle at once, and change phase in a few cy
   CHECK(cycles.at(319) - cycles.at(0) + 1 == 10 * 33 - 1);
   CHECK(cycles.at(320) - cycles.at(319) <= 8);
   for (const auto& output : rig.dut.outputs) CHECK(bench.cycles(output.words) == cycles);
+}
+
+TEMPLATE_TEST_CASE("packets are dropped and credited while no exchange has the switch", "", Wide,
+                   Narrow) {
+  TestType rig;
+  rig.install(0, {{{kHost, kWest}}});
+  for (const uint32_t words : {0, 1, 70}) {
+    for (const End input : {kHost, kEast, kWest}) rig.offer(input, rig.random_message(0, words));
+  }
+  rig.check_outputs();
+  CHECK(rig.bench.received(rig.dut.stale).size() == 3 * (1 + 1 + 3));
+
+  // A message too many goes the same way.
+  rig.claim();
+  rig.offer(kWest, rig.expect(0, kHost, 40));
+  rig.offer(kWest, rig.random_message(1, 40));
+  rig.bench.send(rig.dut.runs, {0, 1, 7, false});
+  rig.check_outputs();
+  CHECK(rig.bench.received(rig.dut.finished).size() == 1);
+}
+
+TEST_CASE("a cancelled run ends with whole packets, and leaves nothing for the next") {
+  Narrow rig;
+  auto& bench = rig.bench;
+  rig.install(0, {{{kEast, kHost}, {kHost, kWest}}, {{kEast, kWest}}, {{kWest, kEast}}});
+  for (uint32_t turn = 0; turn < 30; ++turn) {
+    rig.claim();
+    rig.offer(kHost, rig.random_message(0, 70));
+    rig.offer(kWest, rig.random_message(0, 20));
+    rig.offer(kWest, rig.random_message(1, 40));
+    if (turn == 0) rig.claim(false);
+    bench.send(rig.dut.runs, {0, 3, turn, turn % 2 == 0});
+    bench.run(uint64_t{7} * turn);
+    rig.claim(false);
+    bench.drain(30);
+    REQUIRE(bench.received(rig.dut.finished).size() == turn + 1);
+    size_t packets = bench.received(rig.dut.stale).size();
+    for (const auto& output : rig.dut.outputs) {
+      size_t words = 0;
+      for (const Header& header : bench.received(output.heads)) words += header.words;
+      CHECK(bench.received(output.words).size() == words);
+      packets += bench.received(output.heads).size();
+    }
+    CHECK(packets == 6 * (turn + 1));
+  }
+  CHECK(rig.packets_from(kEast) != 0);
+}
+
+TEST_CASE("the table refuses a shared input, a phase past its end, and any write during a run") {
+  Wide rig;
+  rig.install(0, {{{kEast, kHost}}});
+  rig.install(0, {{{kHost, kWest}, {kNorth, kWest}}});
+  rig.install(kMaxPhases, {{{kWest, kHost}}});
+  rig.claim();
+  rig.install(0, {{{kWest, kHost}}});
+  CHECK(rig.bench.received(rig.dut.bad_entries).size() == 3);
+  rig.offer(kHost, rig.expect(0, kEast, 5));
+  rig.bench.send(rig.dut.runs, {0, 1, 7, false});
+  rig.bench.receive(rig.dut.finished, 1);
+  rig.check_outputs();
 }

@@ -71,8 +71,21 @@ class SwitchRig {
     bench.drain(4);
   }
 
+  void claim(bool claimed = true) {
+    bench.send(dut.claims, claimed);
+    bench.run_until([this] { return bench.waiting(dut.claims) == 0; });
+    bench.run(4);
+  }
+
   // The next message that `output` should give.
   Message expect(uint32_t phase, End output, uint32_t words) {
+    const Message message = random_message(phase, words);
+    append(expected_[output].headers, message.headers);
+    append(expected_[output].words, message.words);
+    return message;
+  }
+
+  Message random_message(uint32_t phase, uint32_t words) {
     Message message{{}, random_words<Bits>(bench.random(), words)};
     do {
       Header header = random_header(bench.random(), std::min(words, kFrameWords));
@@ -81,8 +94,6 @@ class SwitchRig {
       header.signal = words == 0 ? Signal::kTail : Signal::kData;
       message.headers.push_back(header);
     } while (words != 0);
-    append(expected_[output].headers, message.headers);
-    append(expected_[output].words, message.words);
     return message;
   }
 

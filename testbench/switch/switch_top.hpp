@@ -9,6 +9,7 @@ namespace hls {
 template <int Bits, int Ports>
 struct SwitchTop {
   Port<Setting> settings;
+  Port<bool> claims;
   Port<PhaseRun> runs;
   Stream<Slot> finished;
   // By end: the host, then the ports.
@@ -16,11 +17,16 @@ struct SwitchTop {
   PacketInlet<Bits> outputs[Ports + 1];
   Port<Credit> credits[Ports];
   Stream<FrameWords> freed[Ports];
+  Stream<Incident> bad_entries;
+  Stream<Incident> stale;
 
   PhaseSwitch<Bits, Ports> phases;
 
   SwitchTop() {
     connect(settings, phases.sequencer.settings);
+    connect(claims, phases.sequencer.claims);
+    connect(phases.sequencer.bad_entries, bad_entries);
+    connect(phases.crossbar.stale, stale);
     connect(runs, phases.sequencer.runs);
     connect(phases.sequencer.finished, finished);
     connect(inputs[0], phases.crossbar.from_host);
