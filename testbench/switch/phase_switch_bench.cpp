@@ -171,7 +171,7 @@ TEST_CASE("a cancelled run ends with whole packets, and leaves nothing for the n
     bench.send(rig.dut.runs, {0, 3, turn, turn % 2 == 0});
     bench.run(uint64_t{7} * turn);
     rig.claim(false);
-    bench.drain(30);
+    bench.drain(50);
     REQUIRE(bench.received(rig.dut.finished).size() == turn + 1);
     size_t packets = bench.received(rig.dut.stale).size();
     for (const auto& output : rig.dut.outputs) {

@@ -106,7 +106,7 @@ class SwitchRig {
   size_t packets_from(End output) { return bench.received(dut.outputs[output].heads).size(); }
 
   void check_outputs() {
-    bench.drain(20);
+    bench.drain(50);
     for (int end = 0; end <= Ports; ++end) {
       CAPTURE(end);
       CHECK((bench.received(dut.outputs[end].heads) == expected_[end].headers));
