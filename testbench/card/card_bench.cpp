@@ -285,5 +285,5 @@ TEST_CASE("a bad command leaves its queue working, and DMA stays in the job's me
       Wide::Host::kMemoryBytes / 64 - 40;
   const uint32_t entry = host.post(Wide::slot(0), outside);
   ring.run(600);
-  CHECK(host.outcome(entry) == Outcome::kFault);
+  CHECK(host.outcome(entry) == Outcome::kBadCommand);
 }
