@@ -2,6 +2,9 @@
 add_library(
   tutti_collectives STATIC
   exchange_choice.cpp
+  fat_trees/forwarding.cpp
+  fat_trees/itineraries.cpp
+  fat_trees/switched_fabric.cpp
   member_grid.cpp
   patterns/pattern_plan.cpp
   patterns/radix_exchange.cpp
@@ -16,8 +19,9 @@ add_library(
   tree_shape.cpp
   trees/branching_tree.cpp
   trees/chain.cpp
+  trees/range_tree.cpp
   trees/tree_planner.cpp)
-target_link_libraries(tutti_collectives PRIVATE tutti_warnings)
+target_link_libraries(tutti_collectives PRIVATE tutti_switched tutti_warnings)
 tutti_export_headers(tutti_collectives collectives)
 
 # Host algorithms, as lists of steps.

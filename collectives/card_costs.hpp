@@ -9,6 +9,8 @@ namespace tutti::card_costs {
 
 // A cable and the router behind it.
 constexpr uint32_t kHop = 142;
+// What each switch on the way adds, with its share of the ports that face the cards.
+constexpr uint32_t kSwitch = 26;
 
 // Small messages.
 constexpr uint32_t kRound = 25;
@@ -28,6 +30,11 @@ constexpr uint64_t tree_level(uint64_t frame_words) {
 // A link carries 0.72 words of payload a cycle, and a card serves one child in a cycle.
 constexpr uint64_t stream(uint64_t words, uint32_t children) {
   return std::max(words * 100 / 72, words * children);
+}
+
+// Behind a switch, all of a card's streams share one cable.
+constexpr uint64_t stream_through_one_port(uint64_t words, uint32_t streams) {
+  return stream(words * streams, 1);
 }
 
 }  // namespace tutti::card_costs

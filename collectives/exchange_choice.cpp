@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collectives/card_costs.hpp"
+#include "collectives/fat_trees/switched_fabric.hpp"
 #include "collectives/schedules/planner.hpp"
 
 namespace tutti {
@@ -24,11 +25,21 @@ bool ring_is_faster(const Topology& topology, uint32_t members, uint32_t words, 
          blocks * block * (is_scheduled ? kPhasedPercent : kShiftPercent);
 }
 
+// A ring never shares a cable, but each of its steps waits for the one before.
+bool ring_is_faster(const SwitchedFabric& fabric, uint32_t words) {
+  const uint64_t block = card_costs::stream(words, 1);
+  return card_costs::kRelay * uint64_t{fabric.shape().spines} < block * fabric.shape().hosts;
+}
+
 }  // namespace
 
 ExchangeMethod choose_exchange_method(CollectiveKind kind, const Topology& topology,
                                       uint32_t members, uint32_t words) {
   using enum CollectiveKind;
+  if (const SwitchedFabric* fabric = topology.switched()) {
+    return kind == kAllgather && ring_is_faster(*fabric, words) ? ExchangeMethod::kRing
+                                                                : ExchangeMethod::kShift;
+  }
   const bool phased = (kind == kAlltoall || kind == kAllgather) && words >= kLeastPhasedWords;
   if (kind == kAllgather && ring_is_faster(topology, members, words, phased)) {
     return ExchangeMethod::kRing;

@@ -9,6 +9,7 @@ namespace tutti {
 // How the blocks of an all-to-all, allgather, gather or scatter cross the network.
 enum class ExchangeMethod : uint8_t {
   // By the fabric's schedule, on the switch's own channel. These need a member on every card.
+  // On a fat tree, a barrier comes before each phase of a tree (kPhased) or each shift (kBarriers).
   kPhased,     // Each port moves on when its own tail has passed.
   kPhasedAnd,  // A card's ports move on together, when all their tails have.
   kBarriers,   // A barrier comes before each phase.

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "collectives/card_costs.hpp"
+
 namespace tutti {
 namespace {
 
@@ -84,6 +86,11 @@ std::optional<uint32_t> MemberGrid::next_member(uint32_t member, uint32_t port) 
     if (const auto found = member_at(place)) return found;
   }
   return {};
+}
+
+uint32_t MemberGrid::distance(uint32_t from, uint32_t to) const {
+  return topology_.distance(nodes_[from], nodes_[to]) * card_costs::kHop +
+         topology_.switches_between(nodes_[from], nodes_[to]) * card_costs::kSwitch;
 }
 
 uint32_t MemberGrid::centre() const {

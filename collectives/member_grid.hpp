@@ -26,10 +26,9 @@ class MemberGrid {
   std::optional<uint32_t> member_at(Coordinates cell) const;
   // The nearest member along the row or column, by port number; none if it is alone there.
   std::optional<uint32_t> next_member(uint32_t member, uint32_t port) const;
-  // In hops of the fabric.
-  uint32_t distance(uint32_t from, uint32_t to) const {
-    return topology_.distance(nodes_[from], nodes_[to]);
-  }
+  bool is_switched() const { return topology_.switched() != nullptr; }
+  // In cycles of a short packet.
+  uint32_t distance(uint32_t from, uint32_t to) const;
   // The member nearest to the middle of the group.
   uint32_t centre() const;
 

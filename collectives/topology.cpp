@@ -5,6 +5,7 @@
 #include <charconv>
 #include <limits>
 
+#include "collectives/fat_trees/switched_fabric.hpp"
 #include "collectives/input_error.hpp"
 
 namespace tutti {
@@ -39,13 +40,13 @@ uint32_t distance_around(uint32_t from, uint32_t to, uint32_t side) {
 }  // namespace
 
 Topology Topology::ring(uint32_t nodes) {
-  const Topology topology(nodes, 1, true);
+  Topology topology(nodes, 1, true);
   check_sides(topology.name(), nodes, 1);
   return topology;
 }
 
 Topology Topology::torus(uint32_t width, uint32_t height) {
-  const Topology topology(width, height, false);
+  Topology topology(width, height, false);
   check_sides(topology.name(), width, height);
   return topology;
 }
@@ -76,8 +77,13 @@ Topology Topology::parse(std::string_view text) {
     check_sides(name, *width, *height);
     return torus(*width, *height);
   }
-  if (kind == "fattree") throw InputError("fat trees are not supported: use ring:N or torus:XxY");
-  throw InputError("unknown fabric '" + lower + "': use ring:N or torus:XxY");
+  if (kind == "fattree") {
+    const auto switched = std::make_shared<const SwitchedFabric>(name);
+    Topology topology = ring(static_cast<uint32_t>(switched->hosts().size()));
+    topology.switched_ = switched;
+    return topology;
+  }
+  throw InputError("unknown fabric '" + lower + "': use ring:N, torus:XxY or fattree:LxK");
 }
 
 Topology Topology::for_ranks(uint32_t ranks) {
@@ -97,21 +103,31 @@ Topology Topology::for_ranks(uint32_t ranks) {
 }
 
 std::string Topology::name() const {
+  if (switched_) return switched_->name();
   if (is_ring_) return "ring:" + std::to_string(width_);
   return "torus:" + std::to_string(width_) + "x" + std::to_string(height_);
 }
 
 uint32_t Topology::distance(uint32_t from, uint32_t to) const {
+  if (switched_) return from == to ? 0 : 1;
   const Coordinates start = coordinates(from);
   const Coordinates end = coordinates(to);
   return distance_around(start.x, end.x, width_) + distance_around(start.y, end.y, height_);
+}
+
+uint32_t Topology::diameter() const {
+  return switched_ ? distance(0, width_ - 1) : width_ / 2 + height_ / 2;
+}
+
+uint32_t Topology::switches_between(uint32_t from, uint32_t to) const {
+  return switched_ ? switched_->switches_between(from, to) : 0;
 }
 
 std::optional<uint32_t> Topology::neighbour(uint32_t node, uint32_t port) const {
   Coordinates place = coordinates(node);
   uint32_t& position = port < 2 ? place.x : place.y;
   const uint32_t side = port < 2 ? width_ : height_;
-  if (port >= kPorts || side == 1) return {};
+  if (switched_ || port >= kPorts || side == 1) return {};
   position = (position + (port % 2 == 0 ? 1 : side - 1)) % side;
   return node_at(place);
 }

@@ -1,7 +1,9 @@
-// A ring or 2-D torus of cards. A ring is a torus of one row, and node = y * width + x.
+// A ring or 2-D torus of cards, or cards on a fat tree. A ring is a torus of one row, and
+// node = y * width + x. A fat tree's cards count as one row too, but none has a neighbour.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +17,8 @@ struct Coordinates {
   bool operator==(const Coordinates&) const = default;
 };
 
+class SwitchedFabric;
+
 class Topology {
  public:
   static constexpr uint32_t kMaxWidth = 1024;
@@ -26,7 +30,7 @@ class Topology {
   // These four throw InputError.
   static Topology ring(uint32_t nodes);
   static Topology torus(uint32_t width, uint32_t height);
-  // "ring:N" or "torus:XxY", in any case.
+  // "ring:N", "torus:XxY" or what SwitchedFabric takes, in any case.
   static Topology parse(std::string_view text);
   // One card a rank: the squarest torus, or a ring if the count is prime.
   static Topology for_ranks(uint32_t ranks);
@@ -36,20 +40,23 @@ class Topology {
   uint32_t node_count() const { return width_ * height_; }
   // As parse() takes it.
   std::string name() const;
+  // Null on a ring or torus.
+  const SwitchedFabric* switched() const { return switched_.get(); }
 
   Coordinates coordinates(uint32_t node) const { return {node % width_, node / width_}; }
   uint32_t node_at(Coordinates place) const { return place.y * width_ + place.x; }
 
-  // In hops.
+  // In hops from card to card, of which a path through switches is one.
   uint32_t distance(uint32_t from, uint32_t to) const;
-  uint32_t diameter() const { return width_ / 2 + height_ / 2; }
+  uint32_t diameter() const;
+  uint32_t switches_between(uint32_t from, uint32_t to) const;
 
   // None along a side of 1. Along a side of 2, two cables lead to the same neighbour.
   std::optional<uint32_t> neighbour(uint32_t node, uint32_t port) const;
   // The port at the other end of a cable.
   static constexpr uint32_t opposite(uint32_t port) { return port ^ 1U; }
 
-  bool operator==(const Topology&) const = default;
+  bool operator==(const Topology& other) const { return name() == other.name(); }
 
  private:
   Topology(uint32_t width, uint32_t height, bool is_ring)
@@ -58,6 +65,7 @@ class Topology {
   uint32_t width_;
   uint32_t height_;
   bool is_ring_;
+  std::shared_ptr<const SwitchedFabric> switched_;
 };
 
 }  // namespace tutti

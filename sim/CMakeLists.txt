@@ -2,8 +2,22 @@
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-add_library(tutti_sim STATIC burst.cpp cluster.cpp engine.cpp fault_plan.cpp host.cpp native_card.cpp profile.cpp
-                             profile_file.cpp reflective_ring.cpp)
+add_library(
+  tutti_sim STATIC
+  burst.cpp
+  cluster.cpp
+  engine.cpp
+  fabric_file.cpp
+  fault_plan.cpp
+  host.cpp
+  native_card.cpp
+  profile.cpp
+  profile_file.cpp
+  reflective_ring.cpp
+  settings_file.cpp
+  switches/port.cpp
+  switches/switched_network.cpp
+  switches/switches.cpp)
 target_link_libraries(tutti_sim PUBLIC tutti_collectives tutti_hls
                       PRIVATE tutti_warnings fmt::fmt tomlplusplus::tomlplusplus)
 set_source_files_properties(native_card.cpp PROPERTIES COMPILE_OPTIONS -O3)

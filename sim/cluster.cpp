@@ -9,6 +9,7 @@
 
 #include "sim/node.hpp"
 #include "sim/protocol_error.hpp"
+#include "sim/switches/switched_network.hpp"
 
 namespace tutti::sim {
 namespace {
@@ -23,11 +24,19 @@ void check(const HostMemory& memory) {
   }
 }
 
+// A path through switches has two cables, which share the wire's time.
+Profile for_one_cable(const Topology& topology, Profile profile) {
+  if (topology.switched() != nullptr) profile.wire_ns /= 2;
+  return profile;
+}
+
 }  // namespace
 
 Cluster::Cluster(const Topology& topology, const Profile& profile, const NodeFactory& make_node,
                  const std::vector<HostMemory>& memories)
-    : profile_(profile), wire_cycles_(profile.cycles(profile.wire_ns)) {
+    : profile_(profile) {
+  const Profile cabled = for_one_cable(topology, profile);
+  wire_cycles_ = cabled.cycles(cabled.wire_ns);
   if (memories.size() != topology.node_count()) {
     throw std::invalid_argument("a cluster needs one host memory for each node");
   }
@@ -35,7 +44,7 @@ Cluster::Cluster(const Topology& topology, const Profile& profile, const NodeFac
   hosts_.reserve(memories.size());
   for (const HostMemory& memory : memories) {
     check(memory);
-    nodes_.push_back(make_node(profile_, memory));
+    nodes_.push_back(make_node(cabled, memory));
     hosts_.emplace_back(*this, *nodes_.back(), memory);
   }
   for (uint32_t node = 0; node < size(); ++node) {
@@ -44,6 +53,9 @@ Cluster::Cluster(const Topology& topology, const Profile& profile, const NodeFac
         nodes_[node]->connect(port, *nodes_[*peer], Topology::opposite(port));
       }
     }
+  }
+  if (topology.switched() != nullptr) {
+    switched_ = std::make_unique<SwitchedNetwork>(*topology.switched(), cabled, nodes_);
   }
 }
 
@@ -80,7 +92,7 @@ uint32_t Cluster::await_register(Node& node, Cycle arrival) {
 }
 
 Cycle Cluster::next_due() const {
-  Cycle due = kNever;
+  Cycle due = switched_ ? switched_->due() : kNever;
   for (uint32_t index = 0; index < size(); ++index) {
     due = std::min({due, nodes_[index]->due(), hosts_[index].next_wake()});
   }
@@ -94,6 +106,7 @@ void Cluster::run_window(Cycle limit, Cycle lookahead) {
   for (uint32_t index = 0; index < size(); ++index) {
     if (nodes_[index]->due() <= end || hosts_[index].next_wake() <= end) run_node(index, end);
   }
+  if (switched_) switched_->run(end);
   now_ = std::max(now_, end);
 }
 
@@ -125,7 +138,7 @@ bool Cluster::idle() const {
 }
 
 Cycle Cluster::silent_cycles() const {
-  Cycle since = 0;
+  Cycle since = switched_ ? switched_->silent_since() : 0;
   for (uint32_t index = 0; index < size() && since < now_; ++index) {
     since = hosts_[index].next_wake() == kNever ? std::max(since, nodes_[index]->silent_since())
                                                 : kNever;
@@ -139,6 +152,10 @@ void Cluster::set_instant_registers(bool instant) {
 
 CardStatistics Cluster::statistics(uint32_t node) const {
   return nodes_.at(node)->statistics();
+}
+
+std::vector<uint64_t> Cluster::switch_words() const {
+  return switched_ ? switched_->words_sent() : std::vector<uint64_t>();
 }
 
 uint64_t Cluster::busy_card_cycles() const {

@@ -1,5 +1,5 @@
-// Cards, their cables and their hosts, in simulated time. A run is deterministic, and its cycles
-// depend neither on the engine nor on the steps in which it is taken. Not thread-safe.
+// Cards, their cables, switches and hosts, in simulated time. A run is deterministic, and its
+// cycles depend neither on the engine nor on the steps in which it is taken. Not thread-safe.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +19,7 @@
 namespace tutti::sim {
 
 class Node;
+class SwitchedNetwork;
 
 // Makes one card with its host link. sim/card_node.hpp has one for a card of any width.
 using NodeFactory = std::function<std::unique_ptr<Node>(const Profile&, const HostMemory&)>;
@@ -69,6 +70,8 @@ class Cluster {
   void inject(const Stoppage& stoppage);
 
   CardStatistics statistics(uint32_t node) const;
+  // On each output of a fat tree's switches, since the start.
+  std::vector<uint64_t> switch_words() const;
   uint64_t busy_card_cycles() const;
 
  private:
@@ -82,7 +85,8 @@ class Cluster {
   Profile profile_;
   std::vector<std::unique_ptr<Node>> nodes_;
   std::vector<Host> hosts_;
-  Cycle wire_cycles_;
+  std::unique_ptr<SwitchedNetwork> switched_;  // Only on a fat tree.
+  Cycle wire_cycles_ = 0;                      // Of one cable.
   Cycle now_ = 0;
   uint64_t writes_shown_ = 0;
 };

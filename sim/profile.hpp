@@ -18,6 +18,7 @@ struct Profile {
   double clock_mhz = 0;
   double link_gbit_per_s = 0;        // Each way, before the card's own framing.
   double wire_ns = 0;                // From one card's pins to the next card's.
+  double switch_hop_ns = 0;          // What each switch between them adds.
   double host_link_gbyte_per_s = 0;  // Each way.
   double register_write_ns = 0;      // From the host to the card's pins.
   double register_write_gap_ns = 0;  // The least time between two writes.

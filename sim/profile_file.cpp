@@ -1,33 +1,23 @@
 // Finds a profile by name, or reads it from a TOML file.
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
-#include <cerrno>
-#include <cmath>
-#include <cstdio>
-#include <cstring>
 #include <limits>
-#include <map>
-#include <memory>
 #include <optional>
 
 #include "collectives/input_error.hpp"
 #include "sim/profile.hpp"
+#include "sim/settings_file.hpp"
 
 namespace tutti::sim {
 namespace {
-
-constexpr int64_t kFormat = 1;
-constexpr size_t kMaxFileBytes = size_t{64} * 1024;
 
 struct Quantity {
   std::string_view key;
   double Profile::* member;
   double least;
   double most;
+  bool is_required = true;  // In a file without a base.
 };
 
 // The ranges are wide, but catch a value in the wrong unit, such as hertz or seconds.
@@ -35,10 +25,11 @@ constexpr double kLeastNs = 0.1;
 constexpr double kMostNs = 1e6;
 constexpr double kLeastRate = 0.01;
 constexpr double kMostRate = 1e4;
-constexpr std::array<Quantity, 12> kQuantities = {{
+constexpr std::array<Quantity, 13> kQuantities = {{
     {"clock_mhz", &Profile::clock_mhz, 1, 1e4},
     {"link_gbit_per_s", &Profile::link_gbit_per_s, kLeastRate, kMostRate},
     {"wire_ns", &Profile::wire_ns, kLeastNs, kMostNs},
+    {"switch_hop_ns", &Profile::switch_hop_ns, kLeastNs, kMostNs, false},
     {"host_link_gbyte_per_s", &Profile::host_link_gbyte_per_s, kLeastRate, kMostRate},
     {"register_write_ns", &Profile::register_write_ns, kLeastNs, kMostNs},
     {"register_write_gap_ns", &Profile::register_write_gap_ns, kLeastNs, kMostNs},
@@ -51,14 +42,6 @@ constexpr std::array<Quantity, 12> kQuantities = {{
      std::numeric_limits<double>::infinity()},
     {"host_message_ns", &Profile::host_message_ns, 0, kMostNs},
 }};
-
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return lowered;
-}
 
 std::optional<Profile> find_built_in(std::string_view name) {
   for (const Profile& profile : built_in_profiles()) {
@@ -75,121 +58,40 @@ std::string built_in_names() {
   return names;
 }
 
-std::string read_file(const std::string& path) {
-  const auto close = [](std::FILE* opened) { std::fclose(opened); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  std::string text(kMaxFileBytes + 1, '\0');
-  if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-  if (!file || std::ferror(file.get()) != 0) {
-    const std::string reason = std::strerror(errno);
-    throw InputError(fmt::format("profile '{}' is neither built in ({}) nor a readable file: {}",
-                                 path, built_in_names(), reason));
+double number(const SettingsFile& file, const Quantity& quantity, const toml::node& value) {
+  const std::string_view key = quantity.key;
+  if (!value.is_number()) file.refuse(key, value, "must be a number, without quotes or unit");
+  const double given = value.value_or(std::numeric_limits<double>::quiet_NaN());
+  if (given > 0 && given < kLeastNs && quantity.least == 0) {
+    file.refuse(key, value, fmt::format("{} is neither 0 nor at least {}", given, kLeastNs));
   }
-  if (text.size() > kMaxFileBytes) {
-    throw InputError(
-        fmt::format("{}: a profile has at most {} KiB of text", path, kMaxFileBytes / 1024));
-  }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError(fmt::format("{}: not UTF-8 text; save the profile as UTF-8", path));
-  }
-  return text;
+  if (given >= quantity.least && given <= quantity.most) return given;
+  file.refuse(key, value,
+              fmt::format("{} is not between {} and {}", given, quantity.least, quantity.most));
 }
 
-class ProfileFile {
- public:
-  explicit ProfileFile(const std::string& path) : path_(path), table_(parse(path)) {
-    for (const auto& [key, value] : table_) {
-      const std::string name = lower_case(key.str());
-      if (!values_.emplace(name, &value).second) refuse(name, value, "given twice");
+Profile read_profile(const std::string& path) {
+  SettingsFile file(path, "profile", built_in_names());
+  const toml::node* const base = file.take("base");
+  std::optional<Profile> profile =
+      find_built_in(base == nullptr ? kDefaultProfile : base->value_or(std::string_view()));
+  if (!profile) file.refuse("base", *base, "must be a built-in profile: " + built_in_names());
+  profile->name = path;
+  std::string_view missing;
+  for (const Quantity& quantity : kQuantities) {
+    if (const toml::node* value = file.take(quantity.key)) {
+      (*profile).*quantity.member = number(file, quantity, *value);
+    } else if (base == nullptr && quantity.is_required && missing.empty()) {
+      missing = quantity.key;
     }
   }
-
-  Profile profile() {
-    check_format();
-    const bool has_base = values_.contains("base");
-    Profile profile = base();
-    profile.name = path_;
-    std::string_view missing;
-    for (const Quantity& quantity : kQuantities) {
-      if (const toml::node* value = take(quantity.key)) {
-        profile.*quantity.member = number(quantity, *value);
-      } else if (!has_base && missing.empty()) {
-        missing = quantity.key;
-      }
-    }
-    refuse_unknown_keys();
-    if (!missing.empty()) {
-      throw InputError(fmt::format("{}: {} is missing; give it, or start from base = \"{}\"", path_,
-                                   missing, kDefaultProfile));
-    }
-    return profile;
+  file.refuse_unknown_keys();
+  if (!missing.empty()) {
+    throw InputError(fmt::format("{}: {} is missing; give it, or start from base = \"{}\"", path,
+                                 missing, kDefaultProfile));
   }
-
- private:
-  static toml::table parse(const std::string& path) {
-    const std::string text = read_file(path);
-    try {
-      return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-      throw InputError(
-          fmt::format("{}:{}: {}", path, error.source().begin.line, error.description()));
-    }
-  }
-
-  [[noreturn]] void refuse(std::string_view key, const toml::node& value,
-                           std::string_view reason) const {
-    throw InputError(fmt::format("{}:{}: {}: {}", path_, value.source().begin.line, key, reason));
-  }
-
-  const toml::node* take(std::string_view key) {
-    const auto entry = values_.extract(std::string(key));
-    return entry ? entry.mapped() : nullptr;
-  }
-
-  void check_format() {
-    const toml::node* format = take("format");
-    if (format == nullptr) {
-      throw InputError(
-          fmt::format("{}: format is missing; start the file with format = {}", path_, kFormat));
-    }
-    if (!format->is_number() || format->value<int64_t>() != kFormat) {
-      refuse("format", *format,
-             fmt::format("this version of Tutti reads only format = {}", kFormat));
-    }
-  }
-
-  Profile base() {
-    const toml::node* name = take("base");
-    if (name == nullptr) return {};
-    const std::optional<Profile> profile = find_built_in(name->value_or(std::string()));
-    if (!profile) refuse("base", *name, "must be a built-in profile: " + built_in_names());
-    return *profile;
-  }
-
-  double number(const Quantity& quantity, const toml::node& value) const {
-    if (!value.is_number()) refuse(quantity.key, value, "must be a number, without quotes or unit");
-    const double given = value.value_or(std::numeric_limits<double>::quiet_NaN());
-    if (given > 0 && given < kLeastNs && quantity.least == 0) {
-      refuse(quantity.key, value, fmt::format("{} is neither 0 nor at least {}", given, kLeastNs));
-    }
-    if (given >= quantity.least && given <= quantity.most) return given;
-    refuse(quantity.key, value,
-           fmt::format("{} is not between {} and {}", given, quantity.least, quantity.most));
-  }
-
-  void refuse_unknown_keys() const {
-    if (values_.empty()) return;
-    std::string known = "format, base";
-    for (const Quantity& quantity : kQuantities) known += fmt::format(", {}", quantity.key);
-    const auto& [key, value] = *std::ranges::min_element(
-        values_, {}, [](const auto& entry) { return entry.second->source().begin.line; });
-    refuse(key, *value, "unknown key; the keys are " + known);
-  }
-
-  std::string path_;
-  toml::table table_;
-  std::map<std::string, const toml::node*> values_;  // Those not yet taken, by lower-case key.
-};
+  return *profile;
+}
 
 }  // namespace
 
@@ -202,7 +104,7 @@ std::vector<std::pair<std::string_view, double>> profile_values(const Profile& p
 
 Profile load_profile(const std::string& name_or_path) {
   if (const std::optional<Profile> profile = find_built_in(name_or_path)) return *profile;
-  return ProfileFile(name_or_path).profile();
+  return read_profile(name_or_path);
 }
 
 }  // namespace tutti::sim

@@ -2,7 +2,8 @@
 //
 // Members that form a product of columns and rows exchange along their row and then their column,
 // so a value crosses the network's diameter only once. Any other set forms a single line along a
-// Hilbert curve, which keeps the early rounds among nearby members.
+// Hilbert curve, which keeps the early rounds among nearby members. The cards of a fat tree are one
+// row, in which the early rounds stay within a leaf.
 #pragma once
 
 #include <cstdint>

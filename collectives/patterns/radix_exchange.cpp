@@ -16,9 +16,8 @@ uint32_t edge_to_digit(uint32_t digit, uint32_t own_digit) {
   return digit < own_digit ? digit : digit - 1;
 }
 
-uint32_t round_latency(uint32_t hops, uint32_t peers) {
-  return hops * card_costs::kHop + card_costs::kRound +
-         peers * (card_costs::kSend + card_costs::kFold);
+uint32_t round_latency(uint32_t distance, uint32_t peers) {
+  return distance + card_costs::kRound + peers * (card_costs::kSend + card_costs::kFold);
 }
 
 void extend(std::vector<uint32_t>& radices, uint32_t blocks, uint32_t edges, uint32_t length,

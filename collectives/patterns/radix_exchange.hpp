@@ -21,7 +21,7 @@ class RadixExchange {
   // The most that any position needs.
   uint32_t edge_count() const;
   uint32_t round_count() const;
-  // In cycles. reach[n] is how many hops apart members are that lie within n places of each other.
+  // In cycles. reach[n] is how far apart members are that lie within n places of each other.
   uint32_t latency(std::span<const uint32_t> reach) const;
 
   bool has_followers() const { return blocks_ < length_; }

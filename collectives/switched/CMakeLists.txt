@@ -15,4 +15,5 @@ add_library(
   step_router.cpp
   table_search.cpp
   tree_routines.cpp)
-target_link_libraries(tutti_switched PUBLIC tutti_collectives PRIVATE tutti_warnings)
+target_link_libraries(tutti_switched PRIVATE tutti_warnings)
+tutti_export_headers(tutti_switched collectives)

@@ -53,7 +53,7 @@ class Growth {
   };
 
   uint32_t arrival_from(uint32_t parent, uint32_t child) const {
-    return arrivals_[parent] + kLevelCycles + card_costs::kHop * grid_.distance(parent, child);
+    return arrivals_[parent] + kLevelCycles + grid_.distance(parent, child);
   }
 
   void add(const Offer& accepted) {

@@ -7,13 +7,14 @@
 #include "collectives/card_costs.hpp"
 #include "collectives/trees/branching_tree.hpp"
 #include "collectives/trees/chain.hpp"
+#include "collectives/trees/range_tree.hpp"
 
 namespace tutti {
 namespace {
 
-uint64_t path_cycles(uint32_t levels, uint32_t hops, uint64_t words) {
+uint64_t path_cycles(uint32_t levels, uint32_t distance, uint64_t words) {
   const uint64_t frame = std::min<uint64_t>(words, card_costs::kFrameWords);
-  return levels * card_costs::tree_level(frame) + uint64_t{hops} * card_costs::kHop;
+  return levels * card_costs::tree_level(frame) + distance;
 }
 
 }  // namespace
@@ -22,8 +23,11 @@ TreeShape TreePlanner::choose(CollectiveKind kind, uint32_t root, uint64_t words
   const uint64_t passes = kind == CollectiveKind::kAllreduce ? 2 : 1;
   return std::ranges::min(kTreeShapes, {}, [&](TreeShape shape) {
     const Summary& tree = summary(shape, kind, root);
-    return passes * path_cycles(tree.levels, tree.hops, words) +
-           card_costs::stream(words, tree.most_children);
+    // In an allreduce, a card between the root and the tips also streams to and from its parent.
+    const uint32_t streams = tree.most_children + (passes == 2 && tree.levels > 1 ? 1 : 0);
+    return passes * path_cycles(tree.levels, tree.distance, words) +
+           (grid_.is_switched() ? card_costs::stream_through_one_port(words, streams)
+                                : card_costs::stream(words, tree.most_children));
   });
 }
 
@@ -35,7 +39,7 @@ const TreePlanner::Summary& TreePlanner::summary(TreeShape shape, CollectiveKind
                                                  uint32_t root) {
   if (cycle_.empty()) {
     cycle_ = member_cycle(grid_);
-    centre_ = grid_.centre();
+    centre_ = grid_.is_switched() ? cycle_.front() : grid_.centre();
   }
   const bool is_chain = shape == TreeShape::kChain;
   if (kind == CollectiveKind::kAllreduce) root = is_chain ? cycle_.front() : centre_;
@@ -44,7 +48,9 @@ const TreePlanner::Summary& TreePlanner::summary(TreeShape shape, CollectiveKind
   auto& known = summaries_by_shape_and_root_;
   if (const auto found = known.find({shape, root}); found != known.end()) return found->second;
   const uint32_t max_children = shape == TreeShape::kBinary ? 2 : kMaxTreeChildren;
-  const Tree tree = is_chain ? chain_from(cycle_, root) : branching_tree(grid_, root, max_children);
+  if (is_chain) return known[{shape, root}] = summarise(shape, chain_from(cycle_, root));
+  const Tree tree = grid_.is_switched() ? range_tree(cycle_, root, max_children)
+                                        : branching_tree(grid_, root, max_children);
   return known[{shape, root}] = summarise(shape, tree);
 }
 
@@ -52,7 +58,7 @@ TreePlanner::Summary TreePlanner::summarise(TreeShape shape, const Tree& tree) c
   struct Seen {
     uint32_t children = 0;
     uint32_t levels = 0;
-    uint32_t hops = 0;
+    uint32_t distance = 0;
   };
   std::vector<Seen> seen(grid_.size());
   Summary result;
@@ -68,11 +74,11 @@ TreePlanner::Summary TreePlanner::summarise(TreeShape shape, const Tree& tree) c
     result.most_children = std::max(result.most_children, ++seen[parent].children);
     Seen& path = seen[member];
     path.levels = seen[parent].levels + 1;
-    path.hops = seen[parent].hops + grid_.distance(parent, member);
-    if (path_cycles(path.levels, path.hops, card_costs::kFrameWords) >
-        path_cycles(result.levels, result.hops, card_costs::kFrameWords)) {
+    path.distance = seen[parent].distance + grid_.distance(parent, member);
+    if (path_cycles(path.levels, path.distance, card_costs::kFrameWords) >
+        path_cycles(result.levels, result.distance, card_costs::kFrameWords)) {
       result.levels = path.levels;
-      result.hops = path.hops;
+      result.distance = path.distance;
     }
   }
   return result;

@@ -39,7 +39,7 @@ class TreePlanner {
     uint32_t most_children = 0;
     // Of the slowest path from the root.
     uint32_t levels = 0;
-    uint32_t hops = 0;
+    uint32_t distance = 0;
   };
 
   const Summary& summary(TreeShape shape, CollectiveKind kind, uint32_t root);

@@ -1,4 +1,5 @@
 // Dimension-order routing on a ring or torus: along x, then along y, the shorter way round.
+// Behind a switch, x alone names a card, and every other card is beyond port 0.
 #pragma once
 
 #include "hls/network/packet.hpp"
@@ -71,12 +72,13 @@ template <int Ports>
 uint32_t route(const Place& place, const Header& header, uint32_t from) {
   const uint32_t x = node::kX.get(header.node);
   const uint32_t y = node::kY.get(header.node);
-  if (!place.x.contains(x) || !place.y.contains(y) || (Ports == 2 && !place.y.is_at(y)) ||
-      static_cast<int>(header.engine) >= kEngines) {
+  // Switches take y as the choice of a route.
+  const bool has_y = place.switched || (place.y.contains(y) && (Ports != 2 || place.y.is_at(y)));
+  if (!place.x.contains(x) || !has_y || static_cast<int>(header.engine) >= kEngines) {
     return Lanes<Ports>::kDiscard;
   }
-  if (!place.x.is_at(x)) return place.x.lane_to(x, 0, from);
-  if (!place.y.is_at(y)) return place.y.lane_to(y, 2, from);
+  if (!place.x.is_at(x)) return place.switched ? 0 : place.x.lane_to(x, 0, from);
+  if (!place.switched && !place.y.is_at(y)) return place.y.lane_to(y, 2, from);
   return Lanes<Ports>::kOfLinks + static_cast<uint32_t>(header.engine);
 }
 

@@ -10,6 +10,7 @@ add_library(
   exchange/exchange_transfer.cpp
   exchange/phase_table.cpp
   exchange/program.cpp
+  exchange/switched_plan.cpp
   exchange/workspace.cpp
   formation.cpp
   group.cpp

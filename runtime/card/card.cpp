@@ -80,6 +80,7 @@ Card::Card(Device& device, const Topology& topology, uint32_t node, uint16_t job
           {hls::reg::kMemoryWords, memory_.size() / word_bytes_},
           {hls::reg::kJobKey, job_key},
           {hls::reg::kNode, address_of(node)},
+          {hls::reg::kFabric, hls::fabric_mode::kSwitched.put(topology.switched() != nullptr)},
           {hls::reg::kLastNode, address_of(topology.node_count() - 1)}}});
   // The read also makes sure that the card routes before any other is told that it does.
   check_faults();

@@ -8,6 +8,7 @@
 #include "collectives/patterns/pattern_plan.hpp"
 #include "collectives/trees/tree_planner.hpp"
 #include "runtime/card/card.hpp"
+#include "runtime/card/exchange/switched_plan.hpp"
 #include "runtime/card/group_member.hpp"
 
 namespace tutti::card {
@@ -18,7 +19,10 @@ class GroupPlan {
   GroupPlan(const Card& card, std::span<const uint32_t> nodes, uint32_t rank);
 
   uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
-  bool spans_fabric() const { return size() == card_.topology().node_count(); }
+  // Whether the group has every card of a ring or torus, as its schedule needs.
+  bool spans_fabric() const {
+    return size() == card_.topology().node_count() && card_.topology().switched() == nullptr;
+  }
   uint32_t rank() const { return rank_; }
   GroupTicket ticket() const { return own_; }
   uint32_t slot() const { return own_.slot; }
@@ -34,10 +38,14 @@ class GroupPlan {
   uint32_t source_edge(uint32_t root) const { return patterns_.source_edge(rank_, root); }
   bool pattern_finds_prefixes() const { return patterns_.finds_prefixes(); }
   TreePlanner& trees() { return trees_; }
-  // The ranks in the order of their nodes. On a whole torus, no two steps of this ring share a
-  // cable.
+  // The ranks in the order of their nodes. On a whole torus, or on a fat tree, no two steps of this
+  // ring share a cable.
   const std::vector<uint32_t>& ring() const { return ring_; }
   uint32_t along_ring(uint32_t steps) const { return ring_[(ring_place_ + steps) % size()]; }
+  // On a fat tree. It names members by their places in ring().
+  const Itinerary& itinerary(ExchangeMethod method) {
+    return switched_.itinerary(card_.topology(), nodes_, ring_place_, method);
+  }
 
   // For the group's next command.
   QueuePlace take_place() { return {slot(), commands_++}; }
@@ -58,6 +66,7 @@ class GroupPlan {
   TreePlanner trees_;
   std::vector<uint32_t> ring_;
   uint32_t ring_place_ = 0;
+  SwitchedPlan switched_;
   uint32_t commands_ = 0;
   uint32_t expected_block_words_ = 0;
 };

@@ -96,7 +96,7 @@ constexpr std::string_view kScriptVariables[] = {"TUTTI_BUILD_FOLDER", "TUTTI_SK
 constexpr Setting kSettings[] = {
     {"--device", "TUTTI_DEVICE", "NAME", "auto (default), sim, xrt or none", parse_device},
     {"--fabric", "TUTTI_FABRIC", "FABRIC",
-     "ring:N or torus:XxY (default: the squarest that has one card a rank)",
+     "ring:N, torus:XxY, fattree:LxK or a file (default: the squarest with one card a rank)",
      [](Settings& settings, std::string_view text) { settings.fabric = Topology::parse(text); }},
     {"--engine", "TUTTI_ENGINE", "NAME", "native (default) or rtl",
      [](Settings& settings, std::string_view text) { settings.engine = text; }},

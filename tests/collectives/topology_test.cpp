@@ -14,7 +14,7 @@ TEST_CASE("fabrics are parsed in any case, and impossible ones refused") {
   CHECK(Topology::parse("RING:1").node_count() == 1);
   for (const char* text :
        {"", "ring", "ring:0", "ring:-1", "ring:4x4", "ring:1025", "ring:99999999999", "torus:4",
-        "torus:4x", "torus:2x2x2", "torus:1x65", "torus:65x64", "fattree:4x4", "mesh:4"}) {
+        "torus:4x", "torus:2x2x2", "torus:1x65", "torus:65x64", "fattree:4", "mesh:4"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(Topology::parse(text), InputError);
   }

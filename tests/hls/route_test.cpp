@@ -102,3 +102,22 @@ TEST_CASE("routes hold at the largest coordinates") {
     }
   }
 }
+
+// The switches' routes climb and then descend, so with these the channels form no cycle either.
+TEST_CASE("behind a switch, a packet leaves by the first lane or has arrived, whatever its alias") {
+  constexpr uint32_t kCards = 7;
+  constexpr uint32_t kEngine = Lanes<2>::kOfLinks;
+  for (uint32_t node = 0; node < kCards; ++node) {
+    Place place = place_of(node, kCards - 1);
+    place.switched = true;
+    for (const uint32_t alias : {0, 1, 63}) {
+      Header header;
+      for (uint32_t goal = 0; goal < kCards; ++goal) {
+        header.node = goal + 1024 * alias;
+        CHECK(route<2>(place, header, kEngine) == (goal == node ? kEngine : 0));
+      }
+      header.node = kCards + 1024 * alias;
+      CHECK(route<2>(place, header, kEngine) == +Lanes<2>::kDiscard);
+    }
+  }
+}

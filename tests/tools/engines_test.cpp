@@ -52,6 +52,11 @@ TEST_CASE("both engines take the same cycles in exchanges, reduce-scatter and sc
   check_engines_agree(software);
 }
 
+TEST_CASE("both engines take the same cycles on a fat tree") {
+  check_engines_agree(experiment(Call::kAlltoall, "fattree:2x2:hosts=0,1,3", 4096));
+  check_engines_agree(experiment(Call::kAllreduce, "fattree:2x1x2:hosts=0,1,3", 5000, "ideal"));
+}
+
 TEST_CASE("both engines take the same cycles in a phased all-to-all on 8x8", "[.][large]") {
   Experiment planned = experiment(Call::kAlltoall, "torus:8x8", 256, "ideal");
   planned.method = ExchangeMethod::kPhased;

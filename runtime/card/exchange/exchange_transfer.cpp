@@ -25,6 +25,11 @@ ExchangeMethod ExchangeTransfer::choose_method(Slicing slicing) {
       choose_exchange_method(collective_.kind, card_.topology(), plan_.size(), slicing.words));
   note_ = {};
   if (!is_scheduled(wanted)) return wanted;
+  if (card_.topology().switched() != nullptr) {
+    if (wanted == ExchangeMethod::kBarriers) return wanted;
+    if (plan_.size() <= kMaxPhasedMembers) return ExchangeMethod::kPhased;
+    note_ = "the group is too large for a tree's phases, so shifts are used";
+  }
   if (!plan_.spans_fabric() || switch_busy_) return ExchangeMethod::kShift;
   if (!card_.phase_table().phases().empty()) return wanted;
   note_ = "the fabric's all-to-all schedule is too large for the card's tables, so shifts are used";
@@ -42,7 +47,8 @@ void ExchangeTransfer::propose() {
     return Workspace::reserve(card_, plan_, blocks_, tried, programmer().most_steps(tried));
   };
   ballot_ = {.longest_words = card_.words_in(blocks_.longest())};
-  if (is_scheduled(method_) && !claim_.emplace(card_.phase_table()).granted()) {
+  if (is_scheduled(method_) && plan_.spans_fabric() &&
+      !claim_.emplace(card_.phase_table()).granted()) {
     ballot_.switch_busy = 1;
   }
   std::optional<Workspace> space = reserve(slicing);

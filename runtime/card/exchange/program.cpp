@@ -29,12 +29,19 @@ uint32_t Programmer::most_steps(Slicing slicing) const {
 }
 
 uint32_t Programmer::commands_in_a_round() const {
+  if (card_.topology().switched() != nullptr && is_scheduled(method_)) {
+    return static_cast<uint32_t>(plan_.itinerary(method_).size());
+  }
   if (method_ != ExchangeMethod::kBarriers) return 1;
   return static_cast<uint32_t>(card_.phase_table().phases().size());
 }
 
 Program Programmer::program(const Workspace& space, uint32_t round, uint32_t command) const {
   if (method_ == ExchangeMethod::kRing) return ring(space, round);
+  if (card_.topology().switched() != nullptr && method_ != ExchangeMethod::kRandom) {
+    const std::span<const Turn> turns = plan_.itinerary(method_);
+    return switched(space, round, is_scheduled(method_) ? turns.subspan(command, 1) : turns);
+  }
   if (method_ == ExchangeMethod::kBarriers) return scheduled(space, round, command, command + 1);
   if (!is_scheduled(method_)) return direct(space, round);
   return scheduled(space, round, 0, static_cast<uint32_t>(card_.phase_table().phases().size()));
@@ -75,6 +82,25 @@ Program Programmer::scheduled(const Workspace& space, uint32_t round, uint32_t f
       program.steps.push_back(own_step(space, round, plan_.ring()[*phase.destination]));
     }
     if (phase.receives) ++program.arrivals;
+  }
+  return program;
+}
+
+Program Programmer::switched(const Workspace& space, uint32_t round,
+                             std::span<const Turn> turns) const {
+  using namespace hls::exchange_step;
+  // A step can wait only for a block that is sure to come, in the same command.
+  const bool paced = !is_scheduled(method_) && (blocks_.kind() == CollectiveKind::kAlltoall ||
+                                                blocks_.kind() == CollectiveKind::kAllgather);
+  Program program;
+  for (const Turn& turn : turns) {
+    if (turn.from && blocks_.hears_from(plan_.ring()[*turn.from])) ++program.arrivals;
+    if (!turn.to || !blocks_.sends_to(plan_.ring()[*turn.to])) continue;
+    hls::ExchangeStep one = own_step(space, round, plan_.ring()[*turn.to]);
+    one.peer |= static_cast<uint32_t>(hls::peer::kNode.put(hls::node::kY.put(turn.alias)) |
+                                      kWaits.put(paced && turn.waits) |
+                                      kRelayed.put(paced && turn.is_awaited));
+    program.steps.push_back(one);
   }
   return program;
 }

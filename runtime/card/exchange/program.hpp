@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "collectives/exchange_method.hpp"
@@ -19,7 +20,7 @@ struct Program {
 
 class Programmer {
  public:
-  Programmer(Card& card, const GroupPlan& plan, const ExchangeBlocks& blocks, ExchangeMethod method)
+  Programmer(Card& card, GroupPlan& plan, const ExchangeBlocks& blocks, ExchangeMethod method)
       : card_(card), plan_(plan), blocks_(blocks), method_(method) {}
 
   uint32_t most_steps(Slicing slicing) const;
@@ -31,10 +32,11 @@ class Programmer {
   hls::ExchangeStep own_step(const Workspace& space, uint32_t round, uint32_t peer) const;
   Program direct(const Workspace& space, uint32_t round) const;
   Program scheduled(const Workspace& space, uint32_t round, uint32_t first, uint32_t end) const;
+  Program switched(const Workspace& space, uint32_t round, std::span<const Turn> turns) const;
   Program ring(const Workspace& space, uint32_t round) const;
 
   Card& card_;
-  const GroupPlan& plan_;
+  GroupPlan& plan_;
   const ExchangeBlocks& blocks_;
   ExchangeMethod method_;
 };

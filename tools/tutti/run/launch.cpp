@@ -15,6 +15,7 @@
 #include "runtime/core/report_file.hpp"
 #include "runtime/core/settings.hpp"
 #include "sim/engine.hpp"
+#include "sim/fabric_file.hpp"
 #include "sim/profile.hpp"
 #include "tools/tutti/options.hpp"
 #include "tools/tutti/run/detection.hpp"
@@ -47,8 +48,23 @@ fs::path as_ranks_see(const fs::path& file) {
                                             : descriptors / file.filename();
 }
 
+// The ranks read no fabric file: they get the name of what it describes.
+void name_fabric(Launch& launch) {
+  constexpr const char* kVariable = "TUTTI_FABRIC";
+  const bool is_option = launch.options.contains(kVariable);
+  const std::string text =
+      is_option ? launch.options[kVariable] : core::environment_value(kVariable);
+  if (text.empty()) return;
+  try {
+    launch.options[kVariable] = sim::load_fabric(text).name();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", is_option ? "--fabric" : kVariable, error.what()));
+  }
+}
+
 // An option overrides its variable, and reaches the ranks in it.
-core::Settings export_settings(const Launch& launch) {
+core::Settings export_settings(Launch launch) {
+  name_fabric(launch);
   core::Settings settings = core::read_settings([&](const char* variable) {
     return launch.options.contains(variable) ? "" : core::environment_value(variable);
   });

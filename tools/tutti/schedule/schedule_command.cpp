@@ -8,7 +8,9 @@
 #include <optional>
 #include <string>
 
+#include "collectives/input_error.hpp"
 #include "collectives/schedules/planner.hpp"
+#include "sim/fabric_file.hpp"
 #include "tools/tutti/output_file.hpp"
 #include "tools/tutti/schedule/report.hpp"
 
@@ -22,7 +24,10 @@ struct ScheduleOptions {
 };
 
 int show_schedule(const ScheduleOptions& options) {
-  const Topology topology = Topology::parse(options.fabric);
+  const Topology topology = sim::load_fabric(options.fabric);
+  if (topology.switched() != nullptr) {
+    throw InputError("schedules are for rings and tori; for a fat tree, see tutti route");
+  }
   const Schedule schedule = plan_schedule(topology);
   if (options.svg_path) replace_file(*options.svg_path, schedule_svg(topology, schedule));
   const auto report = options.json ? schedule_json : schedule_summary;
@@ -36,7 +41,7 @@ Subcommand add_schedule_command(CLI::App& app) {
   const auto options = std::make_shared<ScheduleOptions>();
   CLI::App* const parser =
       app.add_subcommand("schedule", "Cut an all-to-all exchange into phases free of contention");
-  parser->add_option("--fabric", options->fabric, "ring:N or torus:XxY")
+  parser->add_option("--fabric", options->fabric, "ring:N, torus:XxY or a file")
       ->type_name("FABRIC")
       ->required();
   parser

@@ -9,7 +9,7 @@ namespace tutti::cli {
 
 // In microseconds.
 struct Limit {
-  double latency = 0;    // A doorbell, the wires to the farthest card, and a completion.
+  double latency = 0;    // A doorbell, the way to the farthest card, and a completion.
   double host_link = 0;  // The busiest host link's bytes, in its busier direction.
   double cable = 0;      // The busiest cable's bytes, with the load spread evenly, without framing.
 

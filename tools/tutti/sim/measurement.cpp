@@ -50,8 +50,10 @@ Cycle patience(const Experiment& experiment) {
   constexpr Cycle kFactor = 100;
   constexpr Cycle kThroughCard = 200;
   const sim::Profile& profile = experiment.profile;
+  const uint32_t switches = experiment.topology.switches_between(0, experiment.ranks() - 1);
   const Cycle visit =
-      kThroughCard + profile.cycles(profile.wire_ns + profile.dma_read_ns + profile.dma_write_ns +
+      kThroughCard + profile.cycles(profile.wire_ns + switches * profile.switch_hop_ns +
+                                    profile.dma_read_ns + profile.dma_write_ns +
                                     profile.register_write_ns + profile.register_write_gap_ns +
                                     profile.host_message_ns + experiment.call_overhead_ns);
   const uint64_t blocks =
@@ -62,6 +64,11 @@ Cycle patience(const Experiment& experiment) {
          (profile.cycles(1000 * physical_limit(experiment).floor()) +
           profile.copy_cycles(blocks * experiment.bytes) +
           profile.fold_cycles(blocks * experiment.bytes) + blocks * experiment.ranks() * visit);
+}
+
+void count_cable(uint64_t words, Measurement& result) {
+  result.cable_words += words;
+  result.busiest_cable_words = std::max(result.busiest_cable_words, words);
 }
 
 class Trial {
@@ -80,6 +87,7 @@ class Trial {
   std::optional<Measurement> run(Cycle to_beat = sim::kNever) {
     set_up();
     const std::vector<sim::CardStatistics> before = statistics();
+    const std::vector<uint64_t> switches_before = cluster_.switch_words();
     const uint64_t busy_before = cluster_.busy_card_cycles();
     const auto wall_before = std::chrono::steady_clock::now();
     const std::clock_t cpu_before = std::clock();
@@ -98,6 +106,7 @@ class Trial {
     result.busy_card_cycles = cluster_.busy_card_cycles() - busy_before;
     settle();
     count_traffic(before, result);
+    count_switch_traffic(switches_before, result);
     result.algorithm = ranks_[experiment_.root].program().algorithm();
     result.note = ranks_[experiment_.root].program().note();
     result.error = first_error();
@@ -180,10 +189,15 @@ class Trial {
     for (size_t node = 0; node < after.size(); ++node) {
       result.register_writes += after[node].register_writes - before[node].register_writes;
       for (size_t port = 0; port < sim::kCardPorts; ++port) {
-        const uint64_t words = after[node].words_sent[port] - before[node].words_sent[port];
-        result.cable_words += words;
-        result.busiest_cable_words = std::max(result.busiest_cable_words, words);
+        count_cable(after[node].words_sent[port] - before[node].words_sent[port], result);
       }
+    }
+  }
+
+  void count_switch_traffic(const std::vector<uint64_t>& before, Measurement& result) const {
+    const std::vector<uint64_t> after = cluster_.switch_words();
+    for (size_t cable = 0; cable < after.size(); ++cable) {
+      count_cable(after[cable] - before[cable], result);
     }
   }
 

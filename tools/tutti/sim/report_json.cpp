@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "collectives/fat_trees/switched_fabric.hpp"
 #include "tools/tutti/sim/report.hpp"
 
 namespace tutti::cli {
@@ -20,6 +21,10 @@ Json describe(const Experiment& experiment) {
                {"fabric", experiment.fabric_name()},
                {"ranks", experiment.ranks()},
                {"bytes", experiment.bytes}};
+  if (const SwitchedFabric* fabric = experiment.topology.switched()) {
+    json["hosts"] = fabric->hosts();
+    json["routing"] = fabric->routing_name();
+  }
   if (experiment.reduces()) {
     json["type"] = experiment.type_name();
     json["op"] = experiment.operation_name();

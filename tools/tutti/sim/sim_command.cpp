@@ -59,7 +59,8 @@ Subcommand add_sim_command(CLI::App& app) {
       "reduce_scatter, scan, exscan or send")
       ->required();
   add("--fabric", "FABRIC", options->fabric,
-      "ring:N, torus:XxY, or reflective:N for replicated memory")
+      "ring:N, torus:XxY, fattree:LxK[:hosts=LIST|:random=N][:routing=NAME], a file, or "
+      "reflective:N for replicated memory")
       ->required();
   add("--bytes", "SIZE", options->bytes,
       "The vector or a block, such as 8 (the default) or 4K; 8:1M sweeps");

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "collectives/input_error.hpp"
+#include "sim/fabric_file.hpp"
 #include "sim/reflective_ring.hpp"
 #include "tools/tutti/options.hpp"
 #include "tools/tutti/sim/host_plan.hpp"
@@ -113,8 +114,10 @@ std::vector<uint64_t> parse_bytes(const SimOptions& options, const Experiment& e
 
 std::vector<ExchangeMethod> methods_for(const Experiment& experiment) {
   using enum ExchangeMethod;
-  if (experiment.is(CollectiveKind::kAlltoall))
+  if (experiment.is(CollectiveKind::kAlltoall)) {
+    if (experiment.topology.switched() != nullptr) return {kPhased, kBarriers, kShift, kRandom};
     return {kPhased, kPhasedAnd, kBarriers, kShift, kRandom};
+  }
   if (experiment.is(CollectiveKind::kAllgather)) return {kShift, kRing, kPhased};
   if (experiment.exchanges()) return {kShift};
   return {};
@@ -183,7 +186,7 @@ std::vector<Experiment> plan_experiments(const SimOptions& options) {
   const std::string place = options.on.value_or(reflective_ring ? "host" : "card");
   Experiment experiment = {
       .call = parse_call(options.collective),
-      .topology = reflective_ring.has_value() ? *reflective_ring : Topology::parse(options.fabric),
+      .topology = reflective_ring.has_value() ? *reflective_ring : sim::load_fabric(options.fabric),
       .profile = sim::load_profile(options.profile),
       .engine = sim::parse_engine(lower_case(options.engine)),
       .type = static_cast<hls::ElementType>(choose("--type", options.type, type_names())),
