@@ -15,12 +15,12 @@ struct ShiftLoads {
   std::vector<uint32_t> by_link;   // the worst over all shifts
 };
 
-// Throws InputError if the tables lose a message.
+// Of the shifts by 1 to modulus - 1, as shift_step() defines them. Throws InputError if the tables
+// lose a message.
 ShiftLoads analyse_shifts(const Network& network, const Tables& tables, const Job& job,
                           uint32_t modulus);
 
-// The worst load of the shifts by 1 to modulus - 1, as shift_step() defines them. Throws InputError
-// if the tables lose a message.
+// Its by_shift alone.
 std::vector<uint32_t> shift_loads(const Network& network, const Tables& tables, const Job& job,
                                   uint32_t modulus);
 

@@ -5,7 +5,7 @@
 #include "collectives/switched/complete_tables.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <utility>
 
 #include "collectives/input_error.hpp"
 #include "collectives/switched/analyser.hpp"
@@ -19,12 +19,12 @@ constexpr size_t kRootsToTry = 16;
 
 // The leaves that reach the most switches come first.
 std::vector<Node> best_roots(const FatTree& tree) {
-  std::vector<size_t> reach(tree.network().nodes());
+  std::vector<size_t> unreached(tree.network().nodes());
   for (const Node leaf : tree.leaves()) {
-    for (const Node at : tree.network().switches()) reach[leaf] += !tree.ways(leaf, at).empty();
+    for (const Node at : tree.network().switches()) unreached[leaf] += tree.ways(leaf, at).empty();
   }
   std::vector<Node> roots = tree.leaves();
-  std::ranges::stable_sort(roots, std::greater(), [&](Node leaf) { return reach[leaf]; });
+  std::ranges::sort(roots, {}, [&](Node leaf) { return std::pair(unreached[leaf], leaf); });
   roots.resize(std::min(roots.size(), kRootsToTry));
   return roots;
 }

@@ -115,14 +115,15 @@ void FatTree::colour_uplinks(uint32_t from_level) {
 Job FatTree::tree_order(const Job& job) const {
   std::vector<size_t> first_of_pod(network_.nodes());
   std::vector<size_t> first_of_leaf(network_.nodes());
+  std::vector<size_t> ranks(network_.nodes());
   for (size_t rank = job.size(); rank-- > 0;) {
     const Node leaf = network_.switch_of(job[rank]);
-    first_of_pod[pod(leaf)] = first_of_leaf[leaf] = rank;
+    first_of_pod[pod(leaf)] = first_of_leaf[leaf] = ranks[job[rank]] = rank;
   }
   Job ordered = job;
-  std::ranges::stable_sort(ordered, {}, [&](Node host) {
+  std::ranges::sort(ordered, {}, [&](Node host) {
     const Node leaf = network_.switch_of(host);
-    return std::pair(first_of_pod[pod(leaf)], first_of_leaf[leaf]);
+    return std::tuple(first_of_pod[pod(leaf)], first_of_leaf[leaf], ranks[host]);
   });
   return ordered;
 }

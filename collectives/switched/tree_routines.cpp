@@ -30,7 +30,8 @@ std::vector<Job> central_branches(const Network& network, const SpanningTree& tr
     for (const Node host : job) by_port[tree.toward(at, host)].push_back(host);
     std::vector<Job> branches;
     for (auto& [port, hosts] : by_port) branches.push_back(std::move(hosts));
-    std::ranges::stable_sort(branches, std::greater(), [](const Job& one) { return one.size(); });
+    std::ranges::sort(branches, std::greater(),
+                      [](const Job& one) { return std::pair(one.size(), one.front()); });
     if (2 * branches.front().size() <= job.size()) return branches;
     at = network.peer({at, tree.toward(at, branches.front().front())}).node;
   }

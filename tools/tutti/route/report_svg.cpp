@@ -21,6 +21,7 @@ constexpr int kChartHeight = 80;
 constexpr int kRowPitch = 130;
 constexpr int kHostPitch = 13;
 constexpr int kLetterWidth = 7;
+constexpr int kCaptionLetterWidth = 9;
 constexpr int kBoxHeight = 20;
 
 // For loads of 1, 2, 3 and more.
@@ -49,6 +50,7 @@ class Picture {
 
   void add(const Panel& panel) {
     label(kMargin, top_ += kMargin, panel.caption, R"(font-size="15" font-weight="bold")");
+    width_ = std::max(width_, kCaptionLetterWidth * static_cast<int>(panel.caption.size()));
     add_chart(panel.loads->by_shift);
     add_network(panel);
   }
@@ -98,8 +100,8 @@ class Picture {
     }
   }
 
-  // By distance from the job's own switches, which come first and in rank order. Any network has
-  // such rows, and a fat tree's are its levels.
+  // By distance from the job's own switches, which come first. Any network has such rows, and a
+  // fat tree's are its levels.
   std::vector<std::vector<Node>> rows_of(const Panel& panel) const {
     std::vector<bool> placed(network_.nodes());
     std::vector<std::vector<Node>> rows(1);
@@ -109,13 +111,13 @@ class Picture {
     };
     for (const Node host : *panel.job) place(network_.switch_of(host));
     while (!rows.back().empty()) {
+      std::ranges::sort(rows.back());
       rows.emplace_back();
       for (const Node at : rows[rows.size() - 2]) {
         for (const switched::Port port : network_.trunks(at)) {
           if (cable_load(panel, {at, port}) != 0) place(network_.peer({at, port}).node);
         }
       }
-      std::ranges::sort(rows.back());
     }
     rows.pop_back();
     return rows;

@@ -54,7 +54,7 @@ void check_distinct_files(const Options& options) {
 
 // One that an earlier run left beside the tables is renewed, so that the two always agree.
 std::optional<std::string> default_rank_order(const Options& options, const Outcome& outcome) {
-  const std::string path = *options.output + ".rank-order";
+  std::string path = *options.output + ".rank-order";
   std::error_code error;
   const bool is_stale = fs::exists(path, error) && !fs::equivalent(path, options.hosts, error);
   if (is_stale || outcome.job() != outcome.placement.job) return path;
