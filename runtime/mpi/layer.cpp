@@ -56,7 +56,8 @@ void Layer::before_init() {
 void Layer::after_init() {
   try {
     if (is_spawned_job()) return;
-    instance = new Layer;
+    static Layer layer;
+    instance = &layer;
     // MPI_Finalize starts by deleting these attributes, last first. So this one outlives all of the
     // program's, whose callbacks may call collectives.
     int key = MPI_KEYVAL_INVALID;

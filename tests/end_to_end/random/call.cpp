@@ -66,6 +66,8 @@ Call::Call(std::string label, Routine routine, Mode mode, const Communicator& co
 void Call::choose_operation(Random& shared) {
   element_ = &elements()[shared.below(elements().size())];
   granule_ = shared.among({1, 1, 2, 3, 4, 6, 12});
+  // MPICH 4.0 misplaces the fields of this pair in a long message.
+  if (kIsMpich && tame_ && element_->type == MPI_SHORT_INT) --element_;
   if (!traits_.reduces) return;
   if (shared.one_in(4)) {
     operation_ = shared.among({Operation::kUserSum, Operation::kUserCompose});
@@ -99,20 +101,27 @@ void Call::choose_counts(Random& shared, size_t most_bytes) {
       const bool is_symmetric = in_place_ && traits_.sends_blocks && traits_.receives_blocks;
       if (is_symmetric && to < from) elements = count(to, from);
       // Open MPI 4.1 loses count of its tags on a rank that has nothing at all to exchange.
-      if (is_symmetric && to == from && tame_) elements += granule_;
+      // It also makes the request of every persistent collective, whoever runs that.
+      const bool host_sees_it = tame_ || mode_ == Mode::kPersistent;
+      if (is_symmetric && to == from && host_sees_it) elements += granule_;
     }
   }
 }
 
+bool Call::derived_types_trouble_host() const {
+  if (size_ == 1) return true;
+  // It truncates padded pairs, and the blocks of an in-place w form.
+  if (kIsMpich) return element_->parts.size() > 1 || (routine_ == kAlltoallw && in_place_);
+  // Each rank of Open MPI picks an algorithm and a segment size by its own type.
+  return mode_ == Mode::kBlocking && (routine_ == kBcast || routine_ == kAllgatherv);
+}
+
 std::vector<Block> Call::blocks(bool is_sent, Random& random) const {
   std::vector<Block> list((is_sent ? traits_.sends_blocks : traits_.receives_blocks) ? size_ : 1);
-  // MPICH 4.0 truncates derived types of padded pairs, and any in an in-place w form.
-  const bool is_w_form = routine_ == kAlltoallw;
-  const bool troubles_mpich = element_->parts.size() > 1 || (is_w_form && in_place_);
-  const bool is_plain = tame_ && !traits_.reduces && (size_ == 1 || (kIsMpich && troubles_mpich));
+  const bool is_plain = tame_ && !traits_.reduces && derived_types_trouble_host();
   ShapePointer shape = is_plain ? basic_shape(*element_) : common_shape_;
   for (int peer = 0; peer < std::ssize(list); ++peer) {
-    if (!shape || (is_w_form && !is_plain)) {
+    if (!shape || (routine_ == kAlltoallw && !is_plain)) {
       int per_item = 1 + random.below(granule_);
       while (granule_ % per_item != 0) ++per_item;
       shape = random.one_in(2) ? basic_shape(*element_) : random_shape(*element_, per_item, random);
@@ -162,7 +171,7 @@ void Call::lay_out(Random& shared, Random& own) {
     send_.large.type = send_.small.type = all.small.type;
     send_.small.counts = std::vector(all.small.counts);
     send_.large.counts = std::vector(all.large.counts);
-  } else if (shared.one_in(4)) {
+  } else if (shared.one_in(4) && !(tame_ && size_ == 1)) {
     // MPICH takes two buffers at MPI_BOTTOM for one.
     const int which = own.below(tame_ ? 3 : 4);
     if (which % 2 == 1 && !send_.blocks().empty()) send_.address_from_bottom();

@@ -36,6 +36,7 @@ class Call {
   void choose_operation(Random& shared);
   void choose_counts(Random& shared, size_t most_bytes);
   void lay_out(Random& shared, Random& own);
+  bool derived_types_trouble_host() const;
   std::vector<Block> blocks(bool is_sent, Random& random) const;
   size_t count(int from, int to) const { return counts_[from * size_ + to]; }
   void value(int from, int to, size_t index, std::byte* result) const;

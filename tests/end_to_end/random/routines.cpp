@@ -3,12 +3,16 @@
 #include <array>
 #include <type_traits>
 
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
 #define PERSISTENT(Name) MPI_##Name##_init
-#define LARGE(routine) routine##_c
 #else
 #include <mpi-ext.h>
 #define PERSISTENT(Name) MPIX_##Name##_init
+#endif
+
+#if MPI_VERSION >= 4
+#define LARGE(routine) routine##_c
+#else
 #define LARGE(routine) nullptr
 #endif
 
