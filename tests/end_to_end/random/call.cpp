@@ -74,11 +74,11 @@ void Call::choose_operation(Random& shared) {
     tame_ = tame_ || mode_ != Mode::kBlocking;
     element_ = &element_of_users(operation_);
     common_shape_ = random_shape(*element_, granule_, shared);
-    // MPICH 4.0's own algorithm for this overruns its buffers if the type has gaps.
-    if (kIsMpich && tame_ && routine_ == kReduceScatterBlock &&
-        operation_ == Operation::kUserCompose) {
-      common_shape_ = basic_shape(*element_);
-    }
+    // The host MPIs' own algorithms overrun their buffers on these.
+    const bool is_trouble =
+        kIsMpich ? routine_ == kReduceScatterBlock && operation_ == Operation::kUserCompose
+                 : std::ranges::min(common_shape_->offsets) < 0;
+    if (tame_ && is_trouble) common_shape_ = basic_shape(*element_);
   } else {
     operation_ = element_->operations[shared.below(element_->operations.size())];
     granule_ = 1;
