@@ -81,7 +81,9 @@ class Fftw(ApplicationTest):
         for path in DEVICES:
             with self.subTest(path):
                 output, report = self.run_on(path, 4, [BUILD / "test-bin" / "fftw-transform"])
-                errors = [float(error) for error in re.findall(r"largest error ([-+.e\d]+)", output)]
+                errors = [
+                    float(error) for error in re.findall(r"largest error ([-+.e\d]+)", output)
+                ]
                 self.assertEqual(len(errors), 4)
                 self.assertLess(max(errors), 1e-9)
                 self.expect_on(path, report, "allreduce", "alltoall", "alltoallv")

@@ -102,7 +102,9 @@ class GpuBuffers(PathTest):
                 "TEST_GPU_EARLY": "1",
             }
             on_host = {"device_memory": 5}
-            report = self.scenarios(mpi, path, 2, "gpu_buffers", on_host=on_host, variables=variables)
+            report = self.scenarios(
+                mpi, path, 2, "gpu_buffers", on_host=on_host, variables=variables
+            )
             self.assertEqual(report["collectives"]["allreduce"][path], 2 * 4)
 
         self.on_every_path(check)
@@ -114,4 +116,6 @@ class GpuBuffers(PathTest):
             ("openmpi", "fabric", self.ROCM),
         ):
             with self.subTest(mpi=mpi, path=path):
-                self.scenarios(mpi, path, 2, "gpu_buffers", variables={"TEST_GPU_RUNTIME": str(runtime)})
+                self.scenarios(
+                    mpi, path, 2, "gpu_buffers", variables={"TEST_GPU_RUNTIME": str(runtime)}
+                )
