@@ -15,13 +15,15 @@ add_library(
   schedules/planner.cpp
   schedules/routes.cpp
   schedules/verifier.cpp
+  sizes.cpp
   topology.cpp
   tree_shape.cpp
   trees/branching_tree.cpp
   trees/chain.cpp
   trees/range_tree.cpp
   trees/tree_planner.cpp)
-target_link_libraries(tutti_collectives PRIVATE tutti_switched tutti_warnings)
+find_package(fmt REQUIRED)
+target_link_libraries(tutti_collectives PRIVATE tutti_switched tutti_warnings fmt::fmt)
 tutti_export_headers(tutti_collectives collectives)
 
 # Host algorithms, as lists of steps.
@@ -71,3 +73,11 @@ add_library(tutti_step_verifier STATIC steps/verifier/meaning.cpp steps/verifier
 target_link_libraries(tutti_step_verifier PUBLIC tutti_collectives PRIVATE tutti_warnings)
 
 add_subdirectory(switched)
+
+add_library(tutti_models STATIC models/calibration.cpp models/extrapolation.cpp models/model.cpp
+                                models/pricing.cpp models/probes.cpp models/programs.cpp
+                                models/wiring.cpp)
+target_link_libraries(tutti_models PUBLIC tutti_step_lists PRIVATE tutti_warnings)
+
+add_library(tutti_tuning STATIC tuning/card_algorithms.cpp tuning/search.cpp tuning/table.cpp tuning/table_text.cpp)
+target_link_libraries(tutti_tuning PUBLIC tutti_collectives PRIVATE tutti_warnings fmt::fmt)

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace tutti {
 
@@ -17,6 +20,20 @@ enum class CollectiveKind : uint8_t {
   kScan,
   kExscan,
 };
+
+inline constexpr std::array<std::string_view, 11> kCollectiveNames = {
+    "barrier", "bcast",   "reduce",         "allreduce", "alltoall", "allgather",
+    "gather",  "scatter", "reduce_scatter", "scan",      "exscan"};
+static_assert(kCollectiveNames.size() == static_cast<size_t>(CollectiveKind::kExscan) + 1);
+
+constexpr std::string_view collective_name(CollectiveKind kind) {
+  return kCollectiveNames.at(static_cast<size_t>(kind));
+}
+
+constexpr bool has_root(CollectiveKind kind) {
+  using enum CollectiveKind;
+  return kind == kBroadcast || kind == kReduce || kind == kGather || kind == kScatter;
+}
 
 constexpr bool is_reduction(CollectiveKind kind) {
   using enum CollectiveKind;

@@ -62,10 +62,6 @@ constexpr auto kCatalogue = std::to_array<Algorithm>({
     {kExscan, "doubling", exscan_recursive_doubling},
 });
 
-bool has_root(CollectiveKind kind) {
-  return kind == kBroadcast || kind == kReduce || kind == kGather || kind == kScatter;
-}
-
 }  // namespace
 
 bool Algorithm::solves(const Problem& problem) const {

@@ -29,6 +29,10 @@ Pieces segments(const Problem& problem, Range whole) {
   constexpr double kBytesWorthAMessage = 4096;
   constexpr size_t kMostSegments = 1024;
   const auto bytes = static_cast<double>(whole.count * problem.element_bytes);
+  if (problem.segment_bytes != 0) {
+    const double parts = std::ceil(bytes / static_cast<double>(problem.segment_bytes));
+    return cut(problem, whole, std::clamp<size_t>(static_cast<size_t>(parts), 1, kMostSegments));
+  }
   const auto best = static_cast<size_t>(std::sqrt(bytes * problem.ranks / kBytesWorthAMessage));
   return cut(problem, whole, std::bit_floor(std::clamp<size_t>(best, 1, kMostSegments)));
 }

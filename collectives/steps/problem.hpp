@@ -29,6 +29,7 @@ struct Problem {
   size_t element_bytes = 1;
   // Long vectors are cut, and scratch space is given out, at multiples of this many elements.
   size_t grain = 1;
+  size_t segment_bytes = 0;  // Of a pipeline; 0 for its own rule.
   bool commutes = true;
   bool user_operation = false;
   // As MPI_IN_PLACE: the input lies in the destination. Of a reduce, gather or scatter only the

@@ -22,6 +22,10 @@ struct Row {
   size_t from_bytes = 0;
   bool suits_crowds = true;
   size_t most_members = kNever;
+
+  bool suits(size_t members, bool is_crowded) const {
+    return members >= from_members && members <= most_members && (suits_crowds || !is_crowded);
+  }
 };
 
 constexpr Row kRows[] = {
@@ -68,15 +72,36 @@ std::vector<std::string_view> algorithm_names(CollectiveKind kind) {
   return names;
 }
 
-Team::Team(Board board, const Options& options) : board_(std::move(board)), peers_(options.peers) {
-  plans_.fill({.long_from = kNever, .direct_from = kNever});
+std::string_view automatic_algorithm(CollectiveKind kind, uint32_t members, size_t bytes,
+                                     bool is_crowded) {
+  std::string_view name;
   for (const Row& row : kRows) {
-    Plan& plan = plans_[static_cast<size_t>(row.kind)];
-    const std::string& wanted = options.algorithms[static_cast<size_t>(row.kind)];
-    const bool suits = board_.members() >= row.from_members &&
-                       board_.members() <= row.most_members &&
-                       (row.suits_crowds || !options.is_crowded);
-    if (plan.for_short != nullptr && !(wanted.empty() ? suits : wanted == row.name)) continue;
+    if (row.kind == kind && row.suits(members, is_crowded) && bytes >= row.from_bytes)
+      name = row.name;
+  }
+  return name;
+}
+
+Team::Team(Board board, const Options& options) : board_(std::move(board)), peers_(options.peers) {
+  for (size_t kind = 0; kind < plans_.size(); ++kind) {
+    plans_[kind] =
+        plan_for(static_cast<CollectiveKind>(kind), options.algorithms[kind], options.is_crowded);
+  }
+  if (options.rules != nullptr) rules_ = *options.rules;
+  for (const tuning::Row& row : rules_.rows()) {
+    const auto kind = static_cast<size_t>(row.kind);
+    const bool holds = row.names_algorithm() && options.algorithms[kind].empty();
+    tuned_plans_.push_back(holds ? plan_for(row.kind, row.choice, options.is_crowded)
+                                 : plans_[kind]);
+  }
+}
+
+Team::Plan Team::plan_for(CollectiveKind kind, std::string_view wanted, bool is_crowded) const {
+  Plan plan = {.long_from = kNever, .direct_from = kNever};
+  for (const Row& row : kRows) {
+    const bool is_chosen =
+        wanted.empty() ? row.suits(board_.members(), is_crowded) : wanted == row.name;
+    if (row.kind != kind || (plan.for_short != nullptr && !is_chosen)) continue;
     const size_t from_bytes = wanted.empty() ? row.from_bytes : 0;
     if (row.algorithm == nullptr) {
       plan.direct_from = from_bytes;
@@ -87,6 +112,14 @@ Team::Team(Board board, const Options& options) : board_(std::move(board)), peer
       plan.long_from = from_bytes;
     }
   }
+  return plan;
+}
+
+const Team::Plan& Team::plan_of(const Collective& collective) const {
+  const bool is_tuned = !tuned_plans_.empty() && !collective.irregular;
+  const tuning::Row* row = is_tuned ? rules_.find(collective.kind, collective.bytes) : nullptr;
+  return row != nullptr ? tuned_plans_[static_cast<size_t>(row - rules_.rows().data())]
+                        : plans_[static_cast<size_t>(collective.kind)];
 }
 
 Task Team::run(const Collective& collective) {
@@ -98,11 +131,12 @@ Task Team::run(const Collective& collective) {
 }
 
 Task Team::start(const Collective& collective) {
-  const Plan& plan = plans_[static_cast<size_t>(collective.kind)];
   switch (collective.kind) {
     case kBroadcast:
       // The others are chosen by name, for what they do with short messages too.
-      if (plan.for_short == broadcast_pull) return open_broadcast(board_, collective, *this);
+      if (plans_[static_cast<size_t>(kBroadcast)].for_short == broadcast_pull) {
+        return open_broadcast(board_, collective, *this);
+      }
       if (collective.bytes == 0) return host::nothing();
       break;
     case kScatter: return open_deal(board_, collective, *this);
@@ -117,19 +151,21 @@ Task Team::start(const Collective& collective) {
   const size_t bytes = collective.irregular
                            ? host::longest_block(collective, board_.rank(), board_.members())
                            : collective.bytes;
+  const Plan& plan = plan_of(collective);
   const Algorithm algorithm = bytes >= plan.long_from ? plan.for_long : plan.for_short;
-  return directly_or(collective, bytes, algorithm(board_, collective));
+  return directly_or(collective, bytes >= plan.direct_from, algorithm(board_, collective));
 }
 
+// Only now does every member know the size, so only now can a table's row apply.
 Task Team::finish(const Collective& collective, Remainder rest) {
-  return directly_or(collective, rest.longest,
-                     collective.kind == kBroadcast ? broadcast_pull(board_, collective)
+  const Plan& plan = plan_of(collective);
+  return directly_or(collective, rest.longest >= plan.direct_from,
+                     collective.kind == kBroadcast ? plan.for_short(board_, collective)
                                                    : finish_exchange(board_, collective, rest));
 }
 
-Task Team::directly_or(const Collective& collective, size_t bytes, Task otherwise) {
-  const size_t least = plans_[static_cast<size_t>(collective.kind)].direct_from;
-  if (bytes < least || peers_ == nullptr) return otherwise;
+Task Team::directly_or(const Collective& collective, bool is_long, Task otherwise) {
+  if (!is_long || peers_ == nullptr) return otherwise;
   return try_directly(collective, std::move(otherwise));
 }
 

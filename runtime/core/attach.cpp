@@ -9,12 +9,11 @@
 #include "collectives/input_error.hpp"
 #include "runtime/core/message.hpp"
 #include "runtime/core/report_file.hpp"
+#include "runtime/core/tuning.hpp"
 #include "runtime/devices/simulated_card.hpp"
 
 namespace tutti::core {
-namespace {
 
-// If `action` throws on any rank, this throws on all of them.
 void together(Job& job, const std::function<void()>& action) {
   constexpr char kBadInput = 'I';
   constexpr char kFailure = 'F';
@@ -30,6 +29,8 @@ void together(Job& job, const std::function<void()>& action) {
   if (problem.starts_with(kBadInput)) throw InputError(problem.substr(1));
   if (problem.starts_with(kFailure)) throw std::runtime_error(problem.substr(1));
 }
+
+namespace {
 
 std::unique_ptr<CardPath> attach_simulated_cards(Job& job, const Settings& settings,
                                                  const std::filesystem::path& simulator,
@@ -76,6 +77,7 @@ Settings agree_on_settings(Job& job) {
   together(job, [&] {
     if (job.rank() == 0 && !settings.report.empty()) check_report_file(settings.report);
   });
+  settings.tuning = agree_on_tuning(job, environment_value("TUTTI_TUNING"));
   return settings;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "runtime/core/card_path.hpp"
@@ -13,6 +14,9 @@
 #include "runtime/shm/arena.hpp"
 
 namespace tutti::core {
+
+// If `action` throws on any rank, this throws on all of them.
+void together(Job& job, const std::function<void()>& action);
 
 // Rank 0's, because a launcher need not pass variables to other hosts. Bad ones throw the same
 // InputError on every rank.

@@ -119,4 +119,13 @@ struct Call {
   std::optional<Reason> left_to_host = std::nullopt;
 };
 
+// The call without a v in its name. `bytes` is the vector or a block.
+constexpr Call plain_call(CollectiveKind kind, size_t bytes, uint32_t members) {
+  Call call = {.bytes = kind == CollectiveKind::kReduceScatter ? bytes * members : bytes};
+  while (kind_of(call.routine) != kind || is_irregular(call.routine)) {
+    call.routine = static_cast<Routine>(static_cast<int>(call.routine) + 1);
+  }
+  return call;
+}
+
 }  // namespace tutti::core

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "collectives/tuning/card_algorithms.hpp"
 #include "runtime/host/slices.hpp"
 
 namespace tutti::core {
@@ -51,7 +52,14 @@ card::Collective for_driver(const host::Collective& plain, uint32_t members) {
 host::Task CardTeam::run(const host::Collective& collective) {
   host::Slices whole(collective, group_.rank(), group_.size(), std::numeric_limits<size_t>::max());
   card::Collective translated = for_driver(whole.begin(0), group_.size());
-  if (collective.kind == CollectiveKind::kAlltoall) translated.method = alltoall_;
+  const tuning::Row* row =
+      collective.irregular ? nullptr : rules_.find(collective.kind, collective.bytes);
+  if (row != nullptr && row->names_algorithm()) {
+    const tuning::CardAlgorithm algorithm = tuning::card_algorithm(collective.kind, row->choice);
+    translated.tree = algorithm.tree;
+    translated.method = algorithm.method;
+  }
+  if (collective.kind == CollectiveKind::kAlltoall && alltoall_) translated.method = alltoall_;
   CardPath::Started started{routine_, group_.start(translated), translated.method};
   // Now, while the card is busy anyway.
   path_.collect_stragglers();

@@ -22,24 +22,24 @@ class FabricTeam final : public host::Team {
   explicit FabricTeam(Parts parts) : parts_(std::move(parts)) {}
 
   host::Task run(const host::Collective& collective) override {
-    return (suits_layers(collective) ? parts_.layered : parts_.everyone)->run(collective);
+    return (suits_layers(collective, parts_.keeps_rank_order) ? parts_.layered : parts_.everyone)
+        ->run(collective);
   }
 
- private:
-  static constexpr size_t kMostCombinedBytes = 1024;
-
-  bool suits_layers(const host::Collective& collective) const {
+  static bool suits_layers(const host::Collective& collective, bool keeps_rank_order) {
+    constexpr size_t kMostCombinedBytes = 1024;
     using enum CollectiveKind;
     const CollectiveKind kind = collective.kind;
     const bool needs_order = !collective.fold.commutes || kind == kScan || kind == kExscan;
     if (collective.fold.element_bytes > kMostBoardElementBytes) return false;
-    if (needs_order && !parts_.keeps_rank_order) return false;
+    if (needs_order && !keeps_rank_order) return false;
     // Its members may differ in the size that they expect.
     if (kind == kScatter) return false;
     if (kind != kAlltoall && kind != kGather) return true;
     return !collective.irregular && collective.bytes <= kMostCombinedBytes;
   }
 
+ private:
   Parts parts_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "runtime/core/card_team.hpp"
 #include "runtime/core/selection.hpp"
+#include "runtime/core/tuning.hpp"
 #include "runtime/host/team.hpp"
 
 namespace tutti::core {
@@ -29,6 +30,7 @@ class Group {
   friend class Runtime;
 
   host::Team*& team(Path path) { return teams_[static_cast<size_t>(path)]; }
+  tuning::Rules rules(Path path) const { return tuning_ ? tuning_->rules(path) : tuning::Rules(); }
 
   Membership membership_;
   std::atomic<uint32_t> unfinished_requests_ = 0;
@@ -38,6 +40,7 @@ class Group {
   std::array<host::Team*, static_cast<size_t>(Path::kMpi)> teams_ = {};
 
   host::Roster roster_;
+  std::unique_ptr<GroupTuning> tuning_;  // Null without a table.
   GroupFacts facts_;
   // As the last blocking call left them. Members that have requests unfinished may differ in what
   // else they know.

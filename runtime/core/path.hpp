@@ -31,6 +31,7 @@ enum class Reason : uint8_t {
   kNoGroupSlot,
   kNoBoard,
   kNotFormed,
+  kTuned,
 };
 
 struct ReasonText {
@@ -56,7 +57,8 @@ constexpr auto kReasons = std::to_array<ReasonText>({
     {"no_group_slot", "a member's card had no free group slot"},
     {"no_board", "a member had no free board in shared memory"},
     {"not_formed", "a nonblocking call came before the communicator was set up"},
+    {"tuned", "the tuning table prefers another path"},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kNotFormed) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kTuned) + 1);
 
 }  // namespace tutti::core

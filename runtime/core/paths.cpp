@@ -81,7 +81,9 @@ host::Task Paths::form_on_host(Group& group, host::Roster neighbours) {
     co_return;
   }
   for (uint32_t& rank : neighbours.job_ranks) rank = hosts_.place_of[rank];
-  co_await arena_->form(neighbours, group.on_host_);
+  const auto members = static_cast<uint32_t>(neighbours.job_ranks.size());
+  const tuning::Rules rules = settings_.tuning.rules(tuning::Path::kShm, members);
+  co_await arena_->form(neighbours, group.on_host_, &rules);
 }
 
 host::Task Paths::form_in_memory(Group& group) {
@@ -100,7 +102,8 @@ host::Task Paths::form_on_card(Group& group) {
     std::optional<card::Group> formed;
     co_await card()->form(cards, formed);
     if (formed) {
-      group.on_card_ = std::make_unique<CardTeam>(*card(), std::move(*formed), settings_.alltoall);
+      group.on_card_ = std::make_unique<CardTeam>(*card(), std::move(*formed), settings_.alltoall,
+                                                  group.rules(Path::kCard));
     }
   }
   if (placement.is_flat()) {
@@ -125,7 +128,7 @@ host::Task Paths::form_on_card(Group& group) {
 host::Task Paths::form_on_fabric(Group& group) {
   Placement placement(group.roster_, hosts_.host_of);
   const uint32_t rank = group.roster_.rank;
-  std::unique_ptr<host::Team> team = network_->team(group.roster_);
+  std::unique_ptr<host::Team> team = network_->team(group.roster_, group.rules(Path::kFabric));
   uint8_t is_layered = arena_ && !group.facts_.on_one_host && !placement.is_flat() ? 1 : 0;
   if (is_layered != 0) {
     co_await form_on_host(group, placement.neighbours);
@@ -136,7 +139,9 @@ host::Task Paths::form_on_fabric(Group& group) {
     FabricTeam::Parts parts;
     parts.everyone = std::move(team);
     parts.keeps_rank_order = hierarchy::keeps_rank_order(placement.layout);
-    if (placement.leads(rank)) parts.leaders = network_->team(placement.leaders);
+    if (placement.leads(rank)) {
+      parts.leaders = network_->team(placement.leaders, group.rules(Path::kFabric));
+    }
     parts.layered = hierarchy::make_team(std::move(placement.layout), rank, *group.on_host_,
                                          parts.leaders.get());
     team = std::make_unique<FabricTeam>(std::move(parts));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -24,12 +25,29 @@ Runtime::Runtime(Job& job, Settings settings, const std::filesystem::path& simul
                .has_simulator = paths_.has_cards()}) {}
 
 void Runtime::introduce(Group& group, host::Roster roster) const {
-  group.facts_ = group.agreed_facts_ = paths_.facts_of(roster);
+  group.facts_ = paths_.facts_of(roster);
+  if (!settings_.tuning.rows().empty()) {
+    group.tuning_ = std::make_unique<GroupTuning>(settings_.tuning, roster.job_ranks.size());
+    if (group.tuning_->ever_declines()) group.facts_.declines = group.tuning_.get();
+  }
+  group.agreed_facts_ = group.facts_;
   group.roster_ = std::move(roster);
 }
 
 void Runtime::prepare(Group& group) {
-  form_for(group, Call{});
+  // A table has no row for a v form, so it cannot keep this one off the cards.
+  form_for(group, Call{.routine = Routine::kAllgatherv});
+}
+
+std::vector<Path> Runtime::paths() const {
+  host::Roster everyone = {std::vector<uint32_t>(job_.size()), job_.rank()};
+  std::iota(everyone.job_ranks.begin(), everyone.job_ranks.end(), 0);
+  GroupFacts facts = paths_.facts_of(everyone);
+  std::vector<Path> paths = {select_path(settings_.path, Call{}, facts).path};
+  facts.has_cards = false;
+  if (paths[0] == Path::kCard) paths.push_back(select_path(std::nullopt, Call{}, facts).path);
+  std::erase(paths, Path::kMpi);
+  return paths;
 }
 
 void Runtime::count_host_call(const Call& call) {
@@ -70,7 +88,7 @@ bool Runtime::run(Group& group, const Call& call, const host::Collective& collec
   };
   if (!is_free()) wait_until(is_free);
 
-  const bool ordinary = is_ordinary(call);
+  const bool ordinary = is_ordinary(call) && group.agreed_facts_.declines == nullptr;
   const Choice choice =
       ordinary && group.usual_choice_ ? *group.usual_choice_ : form_for(group, call);
   if (choice.path == Path::kMpi) {

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "runtime/core/call.hpp"
 #include "runtime/core/group.hpp"
@@ -26,6 +28,10 @@ class Runtime {
   Runtime(Job& job, Settings settings, const std::filesystem::path& simulator);
 
   const Settings& settings() const { return settings_; }
+  // For the groups that are introduced from now on. Equal on all ranks, and not thread-safe.
+  void retune(tuning::Table table) { settings_.tuning = std::move(table); }
+  // Those that a group of all ranks could take, best first.
+  std::vector<Path> paths() const;
   // If not, nothing but a call's routine is worth working out.
   bool offloads() const { return paths_.any(); }
 

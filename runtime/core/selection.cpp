@@ -1,5 +1,7 @@
 #include "runtime/core/selection.hpp"
 
+#include "runtime/core/tuning.hpp"
+
 namespace tutti::core {
 namespace {
 
@@ -72,7 +74,14 @@ Choice select_path(std::optional<Path> preferred, const Call& call, const GroupF
   };
   if (preferred && takes(*preferred)) return {*preferred, first_obstacle};
   for (const Path path : kAutomaticOrder) {
-    if (takes(path)) return {path, first_obstacle};
+    if (!takes(path)) continue;
+    // A call that is here for want of a better path stays: a nonblocking one may have no other
+    // left.
+    const bool is_free = group.declines != nullptr && first_obstacle.value_or(kTuned) == kTuned;
+    const tuning::Row* row = is_free ? group.declines->row_for(path, call) : nullptr;
+    if (row == nullptr || !row->declines()) return {path, first_obstacle};
+    first_obstacle = kTuned;
+    if (path != kCard) break;
   }
   return {kMpi, first_obstacle};
 }

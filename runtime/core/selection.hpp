@@ -10,6 +10,8 @@
 
 namespace tutti::core {
 
+class GroupTuning;
+
 enum class Membership : uint8_t { kThisJob, kTwoSided, kSeveralJobs };
 
 struct GroupFacts {
@@ -23,6 +25,8 @@ struct GroupFacts {
   // Each of its hosts has the rank that owns the card among its members.
   bool has_card_owners = true;
   bool reaches_card_owners = true;
+  // Null unless its table passes some calls on.
+  const GroupTuning* declines = nullptr;
   // These are false until the members have tried.
   bool refused_slot = false;
   bool refused_board = false;
@@ -34,8 +38,8 @@ struct Choice {
   std::optional<Reason> reason;
 };
 
-// The preferred path, or else the first of card, shm and fabric that takes the call. The host MPI
-// takes any.
+// The preferred path, or else the first of card, shm and fabric that takes the call and that the
+// tuning table does not pass over. The host MPI takes any.
 Choice select_path(std::optional<Path> preferred, const Call& call, const GroupFacts& group);
 
 // What one command carries on the narrowest card.
@@ -43,7 +47,7 @@ constexpr size_t kMostCardBytes = size_t{16} * hls::kMaxStreamWords;
 // What fits a slot of the smallest board.
 constexpr size_t kMostBoardElementBytes = 512;
 
-// All such calls on a group have the same path.
+// All such calls on a group have the same path, unless it has `declines`.
 inline bool is_ordinary(const Call& call) {
   return call.folding == Folding::kCard && !call.left_to_host && call.bytes <= kMostCardBytes;
 }

@@ -118,6 +118,11 @@ constexpr Setting kSettings[] = {
     {"--algorithms", "TUTTI_ALGORITHMS", "LIST",
      "Overrides for the software paths, such as shm:barrier=tree,fabric:allreduce=ring",
      parse_algorithms},
+    {"--tuning", "TUTTI_TUNING", "FILE",
+     "Choose paths and algorithms by this table of tutti tune's",
+     [](Settings& settings, std::string_view text) {
+       settings.tuning_file = std::filesystem::absolute(text);
+     }},
     {"--mpi", "TUTTI_MPI", "NAME", "auto (default): the program's own; or openmpi or mpich",
      [](Settings& settings, std::string_view text) {
        settings.mpi = choose<std::string_view>(

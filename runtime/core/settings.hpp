@@ -11,6 +11,7 @@
 
 #include "collectives/exchange_method.hpp"
 #include "collectives/topology.hpp"
+#include "collectives/tuning/table.hpp"
 #include "runtime/core/path.hpp"
 #include "runtime/devices/simulated_card.hpp"
 #include "runtime/host/team.hpp"
@@ -33,6 +34,8 @@ struct Settings {
   std::string provider;  // Empty for libfabric's best.
   host::AlgorithmNames shm_algorithms;
   host::AlgorithmNames fabric_algorithms;
+  std::filesystem::path tuning_file;  // Absolute, or empty for none.
+  tuning::Table tuning;               // Empty until the ranks have agreed on it.
   std::string mpi;  // For the launcher: openmpi, mpich, or empty for the program's own.
   bool check = false;
   std::filesystem::path report;  // Absolute, or empty for none.

@@ -22,7 +22,7 @@ add_library(
 target_include_directories(tutti_fabric SYSTEM PRIVATE ${LIBFABRIC_INCLUDE_DIR})
 target_link_libraries(
   tutti_fabric
-  PUBLIC tutti_host_collective
-  PRIVATE tutti_boards tutti_step_executor tutti_step_lists tutti_warnings
+  PUBLIC tutti_host_collective tutti_step_executor tutti_tuning
+  PRIVATE tutti_boards tutti_step_lists tutti_warnings
           Threads::Threads ${CMAKE_DL_LIBS})
 tutti_export_headers(tutti_fabric runtime/fabric)

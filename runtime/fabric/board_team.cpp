@@ -38,8 +38,7 @@ BoardTeam::~BoardTeam() {
 }
 
 host::Task BoardTeam::run(const host::Collective& collective) {
-  const bool suits = choice_.wants_board(collective.kind, roster_.job_ranks.size()) &&
-                     !collective.irregular && collective.bytes <= kGeometry.most_bytes();
+  const bool suits = choice_.takes_board(collective, roster_.job_ranks.size());
   if (suits && sites_.empty()) return form_and_run(collective);
   return suits && boards_ ? boards_->run(collective) : steps_->run(collective);
 }

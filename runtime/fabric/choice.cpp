@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/board/team.hpp"
+#include "runtime/fabric/board_pool.hpp"
 #include "runtime/fabric/network.hpp"
 
 namespace tutti::fabric {
@@ -132,11 +133,16 @@ const std::vector<std::string>& names_on_boards(CollectiveKind kind) {
 
 }  // namespace
 
-std::vector<std::string_view> algorithm_names(CollectiveKind kind) {
+std::vector<std::string_view> list_algorithm_names(CollectiveKind kind) {
   std::vector<std::string_view> names;
   for (const steps::Algorithm* algorithm : steps::algorithms_for({.kind = kind})) {
     names.push_back(algorithm->name);
   }
+  return names;
+}
+
+std::vector<std::string_view> algorithm_names(CollectiveKind kind) {
+  std::vector<std::string_view> names = list_algorithm_names(kind);
   names.insert(names.end(), names_on_boards(kind).begin(), names_on_boards(kind).end());
   return names;
 }
@@ -158,13 +164,26 @@ Choice::Choice(const host::AlgorithmNames& names, std::string_view provider) {
   }
 }
 
-const steps::Algorithm& Choice::algorithm(const host::Collective& collective,
-                                          uint32_t members) const {
+bool Choice::takes_board(const host::Collective& collective, size_t members) const {
+  const size_t most = std::min<size_t>(most_on_boards_[static_cast<size_t>(collective.kind)],
+                                       BoardPool::kMostMembers);
+  return members <= most && !collective.irregular &&
+         collective.bytes <= BoardPool::kGeometry.most_bytes();
+}
+
+const steps::Algorithm& Choice::algorithm(const host::Collective& collective, uint32_t members,
+                                          const tuning::Rules& rules) const {
   const steps::Problem problem = {.kind = collective.kind,
                                   .commutes = collective.fold.commutes,
                                   .irregular = collective.irregular};
   const steps::Algorithm* const named = named_[static_cast<size_t>(collective.kind)];
   if (named != nullptr && named->solves(problem)) return *named;
+  const tuning::Row* row =
+      collective.irregular ? nullptr : rules.find(collective.kind, collective.bytes);
+  if (row != nullptr && row->names_algorithm()) {
+    const steps::Algorithm& tuned = steps::find_algorithm(collective.kind, row->choice);
+    if (tuned.solves(problem)) return tuned;
+  }
   const size_t bytes = deciding_bytes(collective, members);
   for (const Rule& rule : kRules) {
     if (rule.kind != collective.kind || bytes > rule.most_bytes || !rule.suits(members)) continue;

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "collectives/steps/catalogue.hpp"
+#include "collectives/tuning/table.hpp"
 #include "runtime/host/collective.hpp"
 #include "runtime/host/team.hpp"
 
@@ -17,13 +18,13 @@ class Choice {
   // Throws std::invalid_argument for a name that is not among algorithm_names().
   Choice(const host::AlgorithmNames& names, std::string_view provider);
 
-  // The same on every member. A named algorithm that does not suit the call gives way to the table.
-  const steps::Algorithm& algorithm(const host::Collective& collective, uint32_t members) const;
+  // The same on every member: the first that suits the call of the named one, the tuned one and
+  // the built-in table's.
+  const steps::Algorithm& algorithm(const host::Collective& collective, uint32_t members,
+                                    const tuning::Rules& rules) const;
 
-  // For a short call.
-  bool wants_board(CollectiveKind kind, size_t members) const {
-    return members <= most_on_boards_[static_cast<size_t>(kind)];
-  }
+  // If the group has boards.
+  bool takes_board(const host::Collective& collective, size_t members) const;
   bool wants_boards() const { return most_on_boards_ != decltype(most_on_boards_){}; }
   // As board::Team knows them.
   const host::AlgorithmNames& board_names() const { return board_names_; }

@@ -41,7 +41,10 @@ class OpenNetwork : public Network {
   void connect(const std::vector<std::string>& addresses, uint32_t rank) override;
   void connect(const std::vector<std::string>& addresses, uint32_t rank,
                const Agreement& all_agree) override;
-  std::unique_ptr<host::Team> team(const host::Roster& roster) override;
+  std::unique_ptr<host::Team> team(const host::Roster& roster, tuning::Rules rules) override;
+  host::Task run(const steps::StepList& list, steps::Operands operands) override {
+    return everybody_.value().run_list(list, std::move(operands));
+  }
   void close() override {
     caretaker_ = {};
     if (messenger_) messenger_->close();
@@ -63,6 +66,7 @@ class OpenNetwork : public Network {
   std::optional<BoardPool> pool_;
   Window window_;  // The pool's.
   std::optional<Messenger> messenger_;
+  std::optional<StepTeam> everybody_;
   std::jthread caretaker_;
 };
 
@@ -103,17 +107,17 @@ void OpenNetwork::attend(const Meeting& meeting) {
       pool_->land(std::bit_cast<BoardPool::Notice>(notice));
     });
   }
+  host::Roster roster = {std::vector<uint32_t>(addresses_.size()), rank_};
+  std::iota(roster.job_ranks.begin(), roster.job_ranks.end(), 0);
+  // No group's numbers get this far, whatever its key.
+  constexpr uint64_t kFirstNumber = uint64_t{1} << 63;
+  everybody_.emplace(roster, *messenger_, workspaces_, choice_, tuning::Rules(), kFirstNumber);
   caretaker_ = start_caretaker(*messenger_);
 }
 
 void OpenNetwork::pass_barrier() {
-  host::Roster everybody = {std::vector<uint32_t>(addresses_.size()), rank_};
-  std::iota(everybody.job_ranks.begin(), everybody.job_ranks.end(), 0);
-  // No group's numbers get this far, whatever its key.
-  constexpr uint64_t kFirstNumber = uint64_t{1} << 63;
-  StepTeam team(everybody, *messenger_, workspaces_, choice_, kFirstNumber);
   const host::Collective barrier;
-  host::Task task = team.run(barrier);
+  host::Task task = everybody_.value().run(barrier);
   const auto deadline = std::chrono::steady_clock::now() + options_.patience;
   while (task.step() != host::Step::kDone) {
     if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("no answer in time");
@@ -121,8 +125,9 @@ void OpenNetwork::pass_barrier() {
   }
 }
 
-std::unique_ptr<host::Team> OpenNetwork::team(const host::Roster& roster) {
-  auto steps = std::make_unique<StepTeam>(roster, messenger_.value(), workspaces_, choice_);
+std::unique_ptr<host::Team> OpenNetwork::team(const host::Roster& roster, tuning::Rules rules) {
+  auto steps = std::make_unique<StepTeam>(roster, messenger_.value(), workspaces_, choice_,
+                                          std::move(rules));
   const size_t members = roster.job_ranks.size();
   if (!pool_ || members == 1 || members > BoardPool::kMostMembers) return steps;
   return std::make_unique<BoardTeam>(roster, std::move(steps), *messenger_, *pool_, window_,
@@ -131,6 +136,7 @@ std::unique_ptr<host::Team> OpenNetwork::team(const host::Roster& roster) {
 
 void OpenNetwork::leave() {
   caretaker_ = {};
+  everybody_.reset();
   messenger_.reset();
 }
 

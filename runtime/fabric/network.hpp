@@ -10,7 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "collectives/tuning/table.hpp"
 #include "runtime/host/team.hpp"
+#include "runtime/steps/executor.hpp"
 
 namespace tutti::fabric {
 
@@ -52,12 +54,15 @@ class Network {
                        const Agreement& all_agree) = 0;
 
   // Does not communicate.
-  virtual std::unique_ptr<host::Team> team(const host::Roster& roster) = 0;
+  virtual std::unique_ptr<host::Team> team(const host::Roster& roster, tuning::Rules rules) = 0;
+  // Collective: each rank runs its own list, whose peers are the job's ranks. For measuring.
+  virtual host::Task run(const steps::StepList& list, steps::Operands operands) = 0;
 
   // Its teams may then only be destroyed.
   virtual void close() = 0;
 };
 
+std::vector<std::string_view> list_algorithm_names(CollectiveKind kind);
 // Those of the lists of steps; then "board", and "board-NAME" for each algorithm on boards.
 std::vector<std::string_view> algorithm_names(CollectiveKind kind);
 

@@ -53,14 +53,25 @@ bool slices_lie_apart(const host::Collective& collective, size_t slice) {
          (host::gets_blocks(collective.kind) && lies_apart(collective.destination));
 }
 
+host::Task drive(steps::Executor& executor, const Link& link) {
+  using State = steps::Advance::State;
+  host::Step outcome = host::Step::kAdvanced;
+  for (State state = executor.advance().state; state != State::kDone && !link.is_declined();
+       state = executor.advance().state) {
+    if (state == State::kWaiting) co_yield outcome;
+    outcome = state == State::kWaiting ? host::Step::kBlocked : host::Step::kAdvanced;
+  }
+}
+
 }  // namespace
 
 StepTeam::StepTeam(const host::Roster& roster, Messenger& messenger, Workspaces& workspaces,
-                   const Choice& choice, uint64_t first_number)
+                   const Choice& choice, tuning::Rules rules, uint64_t first_number)
     : circle_{messenger, roster,
               std::vector(roster.job_ranks.size(), Circle::Numbers{first_number, first_number})},
       workspaces_(workspaces),
-      choice_(choice) {}
+      choice_(choice),
+      rules_(std::move(rules)) {}
 
 host::Task StepTeam::run(const host::Collective& collective) {
   const CollectiveKind kind = collective.kind;
@@ -70,8 +81,17 @@ host::Task StepTeam::run(const host::Collective& collective) {
     const bool by_pairs = collective.irregular && is_exchange(kind) && kind != kAllgather;
     Totals totals =
         by_pairs ? Totals(collective, circle_.roster.rank, members()) : Totals(collective.bytes);
-    co_await execute(collective, choice_.algorithm(collective, members()), totals);
+    co_await execute(collective, choice_.algorithm(collective, members(), rules_), totals);
   }
+}
+
+host::Task StepTeam::run_list(const steps::StepList& list, steps::Operands operands) {
+  std::unique_ptr<Workspace> workspace = workspaces_.take();
+  Totals totals(0);
+  Link link(circle_, workspace->transfers(list.steps.size()), totals, 0);
+  steps::Executor executor(list, std::move(operands), link);
+  co_await drive(executor, link);
+  workspaces_.give_back(std::move(workspace));
 }
 
 // Whatever the size, a member's first message is a letter from its parent in the binomial tree. If
@@ -80,7 +100,7 @@ host::Task StepTeam::follow_root(host::Collective collective) {
   static const steps::Algorithm& tree = steps::find_algorithm(kBroadcast, "binomial");
   Totals totals(collective.bytes, Transfer::Fit::kOrDecline);
   while (collective.bytes != 0) {
-    const steps::Algorithm& algorithm = choice_.algorithm(collective, members());
+    const steps::Algorithm& algorithm = choice_.algorithm(collective, members(), rules_);
     const size_t longest = collective.bytes * (collective.kind == kScatter ? members() / 2 : 1);
     if (algorithm.name != tree.name || longest > circle_.messenger.longest_letter()) {
       std::byte signal{};
@@ -125,14 +145,7 @@ host::Task StepTeam::execute(host::Collective whole, const steps::Algorithm& alg
               index * slice);
     steps::Executor executor(list, std::move(placement.operands), link);
     link.start_empty_blocks();
-
-    using State = steps::Advance::State;
-    host::Step outcome = host::Step::kAdvanced;
-    for (State state = executor.advance().state; state != State::kDone && !link.is_declined();
-         state = executor.advance().state) {
-      if (state == State::kWaiting) co_yield outcome;
-      outcome = state == State::kWaiting ? host::Step::kBlocked : host::Step::kAdvanced;
-    }
+    co_await drive(executor, link);
     if (link.is_declined()) break;
     while (!link.have_empty_blocks_ended()) co_yield host::Step::kBlocked;
     slices.end();

@@ -7,15 +7,17 @@
 #include "runtime/fabric/link.hpp"
 #include "runtime/fabric/workspace.hpp"
 #include "runtime/host/team.hpp"
+#include "runtime/steps/executor.hpp"
 
 namespace tutti::fabric {
 
 class StepTeam : public host::Team {
  public:
   StepTeam(const host::Roster& roster, Messenger& messenger, Workspaces& workspaces,
-           const Choice& choice, uint64_t first_number = 0);
+           const Choice& choice, tuning::Rules rules, uint64_t first_number = 0);
 
   host::Task run(const host::Collective& collective) override;
+  host::Task run_list(const steps::StepList& list, steps::Operands operands);
 
  private:
   uint32_t members() const { return static_cast<uint32_t>(circle_.numbers.size()); }
@@ -25,6 +27,7 @@ class StepTeam : public host::Team {
   Circle circle_;
   Workspaces& workspaces_;
   const Choice& choice_;
+  tuning::Rules rules_;
 };
 
 }  // namespace tutti::fabric

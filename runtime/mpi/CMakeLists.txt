@@ -32,7 +32,6 @@ set(sources
     requests/ticket.cpp
     requests/wrap_completions.cpp
     requests/wrap_controls.cpp
-    world.cpp
     wrap_constructors.cpp
     wrap_lifetimes.cpp
 )
@@ -56,9 +55,14 @@ foreach(mpi IN LISTS TUTTI_MPIS)
     DEPENDS bindings/generate.py bindings/routines.txt bindings/table.py ${TUTTI_HEADERS_${mpi}}
     COMMENT "Generating the wrappers for ${mpi}" VERBATIM)
 
+  # For the tuner too, which has the runtime built in.
+  add_library(tutti_world_${mpi} STATIC world.cpp)
+  target_link_libraries(tutti_world_${mpi} PUBLIC tutti_core tutti_host_${mpi} PRIVATE tutti_warnings)
+  tutti_export_headers(tutti_world_${mpi} runtime/mpi)
+
   tutti_add_mpi_library(tutti_${mpi}_layer tutti-${mpi}-layer exports.map
                         ${sources} ${generated}/collectives.cpp ${generated}/fortran.cpp)
-  target_link_libraries(tutti_${mpi}_layer PRIVATE tutti_types_${mpi} ${libraries} tutti_host_${mpi})
+  target_link_libraries(tutti_${mpi}_layer PRIVATE tutti_types_${mpi} ${libraries} tutti_world_${mpi})
   target_link_options(tutti_${mpi}_layer PRIVATE LINKER:-z,lazy)
   # See lasting_statics.cpp.
   target_link_options(tutti_${mpi}_layer PRIVATE LINKER:--wrap=__cxa_atexit)

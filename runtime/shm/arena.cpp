@@ -118,13 +118,14 @@ const Arena::Listing* Arena::find(uint32_t place, uint64_t key) const {
   return nullptr;
 }
 
-host::Task Arena::form(const host::Roster& places, std::unique_ptr<host::Team>& team) {
+host::Task Arena::form(const host::Roster& places, std::unique_ptr<host::Team>& team,
+                       const tuning::Rules* rules) {
   const uint64_t key = places.key | kListed;
   auto lease = std::make_unique<Lease>(*this, key);
   std::vector<std::byte*> boards;
   std::vector<pid_t> processes;
   uint32_t worst_board = 0;
-  board::Team::Options options{options_.algorithms};
+  board::Team::Options options{.algorithms = options_.algorithms, .rules = rules};
   for (const uint32_t place : places.job_ranks) {
     const Listing* listing = find(place, key);
     for (; listing == nullptr; listing = find(place, key)) co_yield host::Step::kBlocked;

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "collectives/tuning/table.hpp"
 #include "runtime/devices/shared_file.hpp"
 #include "runtime/host/team.hpp"
 
@@ -44,7 +45,8 @@ class Arena {
 
   // Collective. The roster lists places. The team stays null, on every member, if one has no board
   // left; it must not outlive the arena.
-  host::Task form(const host::Roster& places, std::unique_ptr<host::Team>& team);
+  host::Task form(const host::Roster& places, std::unique_ptr<host::Team>& team,
+                  const tuning::Rules* rules = nullptr);
 
  private:
   class Lease;

@@ -21,3 +21,6 @@ target_compile_options(steps_test PRIVATE -O0)
 add_custom_target(steps_proof COMMAND steps_test [exhaustive] USES_TERMINAL)
 
 add_subdirectory(switched)
+
+tutti_add_test(models_test SOURCES models_test.cpp tuning_test.cpp LIBRARIES tutti_models tutti_tuning)
+target_compile_options(models_test PRIVATE -O0)

@@ -2,12 +2,12 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 # What every subcommand shares.
-add_library(tutti_cli STATIC options.cpp output_file.cpp)
+add_library(tutti_cli STATIC output_file.cpp progress_bar.cpp)
 target_link_libraries(tutti_cli PUBLIC tutti_collectives fmt::fmt PRIVATE tutti_warnings)
 tutti_export_headers(tutti_cli tools/tutti)
 
 add_executable(tutti main.cpp)
-target_link_libraries(tutti PRIVATE tutti_cli CLI11::CLI11 tutti_warnings)
+target_link_libraries(tutti PRIVATE tutti_cli tutti_core CLI11::CLI11 tutti_warnings)
 target_compile_definitions(tutti PRIVATE TUTTI_VERSION="${PROJECT_VERSION}")
 # CLI11 takes several times as long to compile with optimisation, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -23,3 +23,4 @@ tutti_add_subcommand(run)
 tutti_add_subcommand(schedule)
 tutti_add_subcommand(route)
 tutti_add_subcommand(bench)
+tutti_add_subcommand(tune)

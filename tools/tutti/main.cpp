@@ -15,17 +15,16 @@
 #include "tools/tutti/schedule/schedule_command.hpp"
 #include "tools/tutti/sim/sim_command.hpp"
 #include "tools/tutti/subcommand.hpp"
+#include "tools/tutti/tune/tune_command.hpp"
 
 namespace tutti::cli {
 namespace {
 
 std::vector<Subcommand> add_subcommands(CLI::App& app, std::span<char* const> words) {
   return {
-      add_run_command(app, words),
-      add_bench_command(app),
-      add_sim_command(app),
-      add_schedule_command(app),
-      add_route_command(app),
+      add_run_command(app, words), add_bench_command(app),   add_sim_command(app),
+      add_schedule_command(app),   add_route_command(app),   add_model_command(app),
+      add_tune_command(app),       add_explain_command(app),
   };
 }
 

@@ -125,6 +125,34 @@ TEST_CASE("every algorithm is right on shared boards") {
   if (index == 4 && members > 1) CHECK(peers.copies != 0);
 }
 
+TEST_CASE("a table changes the algorithm with the size") {
+  const uint32_t members = GENERATE(2U, 5U);
+  const size_t first = GENERATE(0U, 2U);
+  CAPTURE(members, first);
+  std::vector<tuning::Row> rows;
+  for (size_t kind = 0; kind < kCollectiveNames.size(); ++kind) {
+    const auto names = algorithm_names(static_cast<CollectiveKind>(kind));
+    size_t index = first;
+    for (const uint64_t from : {0, 129, 1000, 2049}) {
+      rows.push_back({tuning::Path::kShm, members, static_cast<CollectiveKind>(kind), from,
+                      std::string(names[index++ % names.size()])});
+    }
+  }
+  const tuning::Rules rules(rows);
+  const Memory memory(members, kTwoRings);
+  OwnMemory peers;
+  Teams teams;
+  for (uint32_t rank = 0; rank < members; ++rank) {
+    teams.push_back(std::make_unique<Team>(Board(memory.boards, rank, kTwoRings),
+                                           Team::Options{.peers = &peers, .rules = &rules}));
+  }
+  test::TeamTrial calls = trial(members + first, 400);
+  calls.packing = members == 2;
+  CHECK_NOTHROW(test::check_teams(teams, calls));
+  // The built-in rules copy none of these sizes directly.
+  CHECK(peers.copies != 0);
+}
+
 TEST_CASE("the automatic choices are right for many members") {
   const uint32_t members = GENERATE(5U, 18U, 70U);
   const Geometry geometry = members == 70 ? kOneRing : kTwoRings;

@@ -41,7 +41,7 @@ struct Job {
     Teams made;
     ++last_key;
     for (uint32_t rank = 0; rank < ranks.size(); ++rank) {
-      made.push_back(networks[ranks[rank]]->team({ranks, rank, last_key}));
+      made.push_back(networks[ranks[rank]]->team({ranks, rank, last_key}, {}));
     }
     return made;
   }
@@ -404,7 +404,7 @@ TEST_CASE("A member that expects less than is sent gets an error, which lasts") 
 TEST_CASE("A peer that is gone is an error") {
   Job job(2, {.provider = plain_tcp(), .patience = 0ms});
   job.networks[0].reset();
-  const auto team = job.networks[1]->team({{1, 0}, 0, 1});
+  const auto team = job.networks[1]->team({{1, 0}, 0, 1}, {});
   const Broadcast root(8, 1);
   CHECK_THROWS_WITH(finish(all_of(team->run(root.collective))),
                     "libfabric cannot reach rank 0 from lo");

@@ -9,9 +9,9 @@ set_source_files_properties(bench_command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Plain MPI programs, which link none of the runtime.
 foreach(mpi IN LISTS TUTTI_MPIS)
-  add_library(tutti_timing_${mpi} STATIC timing.cpp)
+  add_library(tutti_timing_${mpi} STATIC host.cpp timing.cpp workload.cpp)
   target_link_libraries(tutti_timing_${mpi} PUBLIC tutti_bench tutti_host_${mpi} tutti_warnings)
-  add_executable(tutti-bench-${mpi} bench_main.cpp host.cpp workload.cpp)
+  add_executable(tutti-bench-${mpi} bench_main.cpp)
   add_executable(tutti-overhead-${mpi} overhead_main.cpp)
   foreach(program tutti-bench-${mpi} tutti-overhead-${mpi})
     target_link_libraries(${program} PRIVATE tutti_timing_${mpi})

@@ -1,7 +1,5 @@
 #include "tools/tutti/bench/bench_command.hpp"
 
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
 #include <string>
 #include <vector>
@@ -9,26 +7,12 @@
 #include "runtime/core/settings.hpp"
 #include "tools/tutti/bench/pinning.hpp"
 #include "tools/tutti/bench/plan.hpp"
+#include "tools/tutti/passed_options.hpp"
 #include "tools/tutti/run/programs.hpp"
 #include "tools/tutti/run/run_command.hpp"
 
 namespace tutti::cli {
 namespace {
-
-constexpr const char* kCollectives = "COLLECTIVE";
-
-std::vector<std::string> program_words(const CLI::App& parser) {
-  std::vector<std::string> words = parser.get_option(kCollectives)->results();
-  for (const bench::Option& option : bench::option_table()) {
-    const CLI::Option* given = parser.get_option(option.name);
-    if (given->count() == 0) continue;
-    words.emplace_back(option.name);
-    if (option.placeholder != nullptr) words.push_back(given->results().back());
-  }
-  // A rank's standard error is a pipe to the launcher.
-  if (isatty(STDERR_FILENO) != 0) words.emplace_back("--progress");
-  return words;
-}
 
 std::string setting_of(const Launch& launch, const char* variable) {
   const auto option = launch.options.find(variable);
@@ -38,7 +22,7 @@ std::string setting_of(const Launch& launch, const char* variable) {
 int run_bench(const CLI::App& parser) {
   Launch launch = read_launch_options(parser);
   if (parser.get_option("-n")->count() == 0) launch.ranks = "2";
-  launch.command = program_words(parser);
+  launch.command = passed_words(parser, bench::option_table());
   const uint32_t ranks = parse_ranks(launch.ranks);
   bench::parse_plan(launch.command).check(ranks, ranks);
   const MpiKind mpi = wanted_mpi(launch).value_or(default_mpi());
@@ -55,17 +39,8 @@ int run_bench(const CLI::App& parser) {
 
 Subcommand add_bench_command(CLI::App& app) {
   CLI::App* parser = app.add_subcommand("bench", "Time Tutti's collectives against the host MPI's");
-  parser->add_option(kCollectives)
-      ->description(bench::routine_names() + " (default: the first six)")
-      ->expected(1, -1)
-      ->allow_extra_args();
-  for (const bench::Option& option : bench::option_table()) {
-    if (option.placeholder == nullptr) {
-      parser->add_flag(option.name)->description(option.help)->disable_flag_override();
-    } else {
-      parser->add_option(option.name)->description(option.help)->type_name(option.placeholder);
-    }
-  }
+  add_passed_options(*parser, bench::routine_names() + " (default: the first six)",
+                     bench::option_table());
   add_launch_options(*parser);
   parser->get_option("-n")->description("How many ranks to start (default: 2)");
   parser->get_option("--device")->description("none (default), sim, xrt or auto [TUTTI_DEVICE]");

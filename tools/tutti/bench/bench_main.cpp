@@ -1,14 +1,15 @@
 // The MPI program that `tutti bench` starts. It knows Tutti only through MPI's own names.
 #include <fmt/core.h>
 #include <mpi.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <exception>
 
 #include "collectives/input_error.hpp"
+#include "collectives/sizes.hpp"
 #include "tools/tutti/bench/host.hpp"
 #include "tools/tutti/bench/workload.hpp"
+#include "tools/tutti/progress_bar.hpp"
 #include "tools/tutti/subcommand.hpp"
 
 namespace tutti::bench {
@@ -36,15 +37,16 @@ Results measure(const Plan& plan, uint32_t rank, uint32_t ranks) {
                   .tutti_loaded = is_tutti_loaded(),
                   .pinned = placement.pinned};
   const std::vector<Side> sides = choose_sides(plan, results.tutti_loaded, rank == 0);
-  const bool shows_progress = rank == 0 && (plan.progress || isatty(STDERR_FILENO) != 0);
+  cli::ProgressBar progress(rank == 0, plan.progress);
   const std::vector<Point> points = plan.points();
+  progress.expect(points.size());
   for (const Point& point : points) {
-    if (shows_progress) show_progress(point, results.rows.size(), points.size());
+    progress.advance(
+        fmt::format("{} {}", point.routine.name, point.bytes == 0 ? "" : format_size(point.bytes)));
     Workload workload(plan, point, rank, ranks);
     const RunBatch run = [&](Side side, uint64_t calls) { return workload.run(side, calls); };
     results.rows.push_back({point, compare(sides, plan.seconds, results.pinned, run)});
   }
-  if (shows_progress) clear_progress();
   results.peak_bytes = peak_resident_bytes();
   return results;
 }

@@ -38,19 +38,13 @@ constexpr uint64_t kLargestSize = 1 << 30;
 constexpr uint64_t kLongestMilliseconds = 600'000;
 
 void parse_bytes(Plan& plan, std::string_view list) {
-  plan.sizes.clear();
-  for (size_t start = 0; start <= list.size();) {
-    const size_t end = std::min(list.find(',', start), list.size());
-    for (const uint64_t size : cli::parse_sizes("--bytes", list.substr(start, end - start), 1)) {
-      if (size > kLargestSize) throw InputError("--bytes: the largest size is 1 GiB");
-      plan.sizes.push_back(size);
-    }
-    start = end + 1;
-  }
+  plan.sizes = parse_size_list("--bytes", list, 1);
+  if (std::ranges::max(plan.sizes) > kLargestSize)
+    throw InputError("--bytes: the largest size is 1 GiB");
 }
 
 void parse_time(Plan& plan, std::string_view text) {
-  const uint64_t milliseconds = cli::parse_number("--time", text);
+  const uint64_t milliseconds = parse_number("--time", text);
   if (milliseconds == 0 || milliseconds > kLongestMilliseconds) {
     throw InputError(fmt::format("--time: give 1 to {} milliseconds", kLongestMilliseconds));
   }
@@ -131,8 +125,8 @@ std::vector<Point> Plan::points() const {
 void Plan::check(uint32_t ranks, uint32_t ranks_on_host) const {
   const auto memory = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   for (const Point& point : points()) {
-    const std::string what = fmt::format("{} of {} on {} ranks", point.routine.name,
-                                         cli::format_size(point.bytes), ranks);
+    const std::string what =
+        fmt::format("{} of {} on {} ranks", point.routine.name, format_size(point.bytes), ranks);
     const bool has_offsets =
         point.routine.form != Form::kPlain || point.routine.kind == kReduceScatter;
     if (has_offsets && point.extent() * ranks > std::numeric_limits<int>::max()) {

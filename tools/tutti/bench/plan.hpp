@@ -39,7 +39,7 @@ struct Plan {
   std::vector<Routine> routines;
   std::vector<uint64_t> sizes = {8, 1 << 10, 64 << 10, 1 << 20};
   double seconds = 0.4;  // For each point.
-  std::optional<Side> only;
+  std::optional<Side> only = std::nullopt;
   bool apart = false;
   bool touch = false;
   bool strided = false;

@@ -96,15 +96,4 @@ void print_json(const Plan& plan, const Results& results) {
              json_of(mean_speedup(results)), points);
 }
 
-void show_progress(const Point& point, size_t done, size_t total) {
-  constexpr size_t kWidth = 24;
-  const std::string bar(kWidth * done / total, '#');
-  fmt::print(stderr, "\r[{:.<{}}] {}/{} {} {}\033[K", bar, kWidth, done + 1, total,
-             point.routine.name, point.bytes == 0 ? "" : cli::format_size(point.bytes));
-}
-
-void clear_progress() {
-  std::fputs("\r\033[K", stderr);
-}
-
 }  // namespace tutti::bench

@@ -48,8 +48,4 @@ struct Results {
 void print_table(const Plan& plan, const Results& results);
 void print_json(const Plan& plan, const Results& results);
 
-// One line of standard error, rewritten in place.
-void show_progress(const Point& point, size_t done, size_t total);
-void clear_progress();
-
 }  // namespace tutti::bench

@@ -65,7 +65,9 @@ bool Workload::is_right(uint64_t last_calls) const {
 
 void Workload::repeat(Side side, uint64_t calls) {
   for (uint64_t done = 0; done < calls; ++done) {
-    call(side, static_cast<int>(next_root_));
+    if (!taker_ || !taker_(buffers_.send(), buffers_.receive(), next_root_)) {
+      call(side, static_cast<int>(next_root_));
+    }
     if (++next_root_ == ranks_) next_root_ = 0;
   }
 }

@@ -4,6 +4,8 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "tools/tutti/bench/buffers.hpp"
@@ -18,6 +20,10 @@ class Workload {
   Workload& operator=(const Workload&) = delete;
   ~Workload();
 
+  // It gets each call first, and returns whether it has made it.
+  using Taker = std::function<bool(std::byte* from, std::byte* to, uint32_t root)>;
+  void offer_calls_to(Taker taker) { taker_ = std::move(taker); }
+
   // With new data. Checks the last result that this rank got, or with `touch` every one.
   Batch run(Side side, uint64_t calls);
 
@@ -27,6 +33,7 @@ class Workload {
   bool is_right(uint64_t last_calls) const;
 
   const Plan& plan_;
+  Taker taker_;
   Routine routine_;
   uint32_t ranks_;
   uint32_t next_root_ = 0;

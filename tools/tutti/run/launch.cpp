@@ -14,6 +14,7 @@
 #include "runtime/core/message.hpp"
 #include "runtime/core/report_file.hpp"
 #include "runtime/core/settings.hpp"
+#include "runtime/core/tuning.hpp"
 #include "sim/engine.hpp"
 #include "sim/fabric_file.hpp"
 #include "sim/profile.hpp"
@@ -62,29 +63,6 @@ void name_fabric(Launch& launch) {
   }
 }
 
-// An option overrides its variable, and reaches the ranks in it.
-core::Settings export_settings(Launch launch) {
-  name_fabric(launch);
-  core::Settings settings = core::read_settings([&](const char* variable) {
-    return launch.options.contains(variable) ? "" : core::environment_value(variable);
-  });
-  for (const core::Setting& setting : core::setting_table()) {
-    const auto option = launch.options.find(setting.variable);
-    if (option == launch.options.end()) continue;
-    setting.apply(settings, option->second, setting.option);
-    setenv(setting.variable, option->second.c_str(), /*replace=*/1);
-  }
-  // A wrapper may change folder before the program starts.
-  if (!settings.report.empty()) {
-    settings.report = as_ranks_see(settings.report);
-    setenv("TUTTI_REPORT", settings.report.c_str(), /*replace=*/1);
-  }
-  if (!is_built_in_profile(settings.profile)) {
-    setenv("TUTTI_PROFILE", fs::absolute(settings.profile).c_str(), /*replace=*/1);
-  }
-  return settings;
-}
-
 // The user's libraries come first: sanitizers insist on it, and profilers expect it.
 std::string preload_list(const fs::path& library) {
   std::string name = library;
@@ -121,6 +99,33 @@ fs::file_time_type time_written(const fs::path& file) {
 }
 
 }  // namespace
+
+core::Settings export_settings(Launch launch) {
+  name_fabric(launch);
+  core::Settings settings = core::read_settings([&](const char* variable) {
+    return launch.options.contains(variable) ? "" : core::environment_value(variable);
+  });
+  for (const core::Setting& setting : core::setting_table()) {
+    const auto option = launch.options.find(setting.variable);
+    if (option == launch.options.end()) continue;
+    setting.apply(settings, option->second, setting.option);
+    setenv(setting.variable, option->second.c_str(), /*replace=*/1);
+  }
+  // A wrapper may change folder before the program starts.
+  if (!settings.report.empty()) {
+    settings.report = as_ranks_see(settings.report);
+    setenv("TUTTI_REPORT", settings.report.c_str(), /*replace=*/1);
+  }
+  if (!settings.tuning_file.empty()) {
+    settings.tuning =
+        core::parse_tuning(core::read_tuning_text(settings.tuning_file), settings.tuning_file);
+    setenv("TUTTI_TUNING", as_ranks_see(settings.tuning_file).c_str(), /*replace=*/1);
+  }
+  if (!is_built_in_profile(settings.profile)) {
+    setenv("TUTTI_PROFILE", fs::absolute(settings.profile).c_str(), /*replace=*/1);
+  }
+  return settings;
+}
 
 uint32_t parse_ranks(const std::string& text) {
   const uint64_t ranks = parse_number("-n", text);

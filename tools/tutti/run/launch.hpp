@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/core/settings.hpp"
 #include "tools/tutti/run/host_mpi.hpp"
 
 namespace tutti::cli {
@@ -17,7 +18,8 @@ struct Launch {
   std::vector<std::string> command;
 };
 
-// Throws InputError.
+// An option overrides its variable, and reaches the ranks in it. These two throw InputError.
+core::Settings export_settings(Launch launch);
 uint32_t parse_ranks(const std::string& text);
 // Nothing unless --mpi or its variable names one.
 std::optional<MpiKind> wanted_mpi(const Launch& launch);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "collectives/exchange_method.hpp"
+#include "collectives/steps/step.hpp"
 #include "collectives/topology.hpp"
 #include "collectives/tree_shape.hpp"
 #include "hls/interface/reduction.hpp"
@@ -37,6 +39,8 @@ struct Experiment {
   double call_overhead_ns = 0;      // On the card: to post the call, and again to complete it.
   bool staged = false;
   uint64_t seed = 1;
+  // In place of a barrier on the hosts: any lists, by rank, that use only scratch space.
+  std::function<steps::StepList(uint32_t)> lists = nullptr;
 
   uint32_t ranks() const { return topology.node_count(); }
   const CallTraits& traits() const { return kCalls.at(static_cast<size_t>(call)); }

@@ -99,7 +99,9 @@ std::vector<std::string_view> host_algorithms(const Experiment& experiment) {
 }
 
 HostPlan::HostPlan(const Experiment& experiment, uint32_t rank) {
-  if (experiment.call == Call::kSend) {
+  if (experiment.lists) {
+    list = experiment.lists(rank);
+  } else if (experiment.call == Call::kSend) {
     list = one_message(experiment, rank);
   } else {
     const steps::Problem problem = problem_for(experiment, rank);

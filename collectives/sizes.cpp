@@ -1,4 +1,4 @@
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 
 #include <fmt/core.h>
 
@@ -6,12 +6,13 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <iterator>
 #include <limits>
 #include <optional>
 
 #include "collectives/input_error.hpp"
 
-namespace tutti::cli {
+namespace tutti {
 namespace {
 
 constexpr std::array<std::string_view, 5> kUnits = {"B", "KiB", "MiB", "GiB", "TiB"};
@@ -82,6 +83,18 @@ std::vector<uint64_t> parse_sizes(std::string_view option, std::string_view text
   return sizes;
 }
 
+std::vector<uint64_t> parse_size_list(std::string_view option, std::string_view list,
+                                      uint64_t unit) {
+  std::vector<uint64_t> sizes;
+  for (size_t start = 0; start <= list.size();) {
+    const size_t end = std::min(list.find(',', start), list.size());
+    std::ranges::copy(parse_sizes(option, list.substr(start, end - start), unit),
+                      std::back_inserter(sizes));
+    start = end + 1;
+  }
+  return sizes;
+}
+
 std::string format_size(uint64_t bytes) {
   size_t power = 0;
   while (bytes != 0 && bytes % (1U << kBitsPerUnit) == 0 && power + 1 < kUnits.size()) {
@@ -91,4 +104,4 @@ std::string format_size(uint64_t bytes) {
   return fmt::format("{} {}", bytes, kUnits[power]);
 }
 
-}  // namespace tutti::cli
+}  // namespace tutti
