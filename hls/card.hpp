@@ -48,7 +48,7 @@ struct Card : CardPins<Bits, Ports> {
       Link<Bits>& link = network.links[port];
       connect(this->link_in[port], link.checker.cable);
       connect(link.sender.cable, this->link_out[port]);
-      connect(link.checker.bad_frames, host.registers.bad_frames[port]);
+      host.attach(port, link.keeper);
     }
     connect(host.registers.settings[0], network.arbiter.settings);
     connect(network.arbiter.unroutable, host.registers.incident(Counter::kUnroutable));

@@ -24,6 +24,8 @@ struct Setting {
     return address == reg::kGroup && group::kAction.get(value) == static_cast<uint32_t>(action);
   }
   bool opens_group() const { return is_group(GroupAction::kOpen) || is_group(GroupAction::kJoin); }
+  // The register file sends a card's first alarm to everyone, as a write to reg::kAlarm.
+  bool halts() const { return address == reg::kAlarm || address == reg::kReset; }
 };
 
 // One more for a Counter. The register file takes one in every cycle, so the port is never full.

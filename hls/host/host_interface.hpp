@@ -7,6 +7,7 @@
 #include "hls/host/read_collector.hpp"
 #include "hls/host/register_file.hpp"
 #include "hls/host/write_feeder.hpp"
+#include "hls/network/link_keeper.hpp"
 
 namespace tutti {
 namespace hls {
@@ -14,7 +15,7 @@ namespace hls {
 // `Listeners` kernels outside this part have settings.
 template <int Bits, int Ports, int Listeners>
 struct HostInterface {
-  RegisterFile<Bits, Ports, Listeners + 4> registers;
+  RegisterFile<Bits, Ports, Listeners + Ports + 6> registers;
   CommandQueues queues;
   CommandFetcher<Bits> fetcher;
   Dispatcher<Bits> dispatcher;
@@ -27,7 +28,9 @@ struct HostInterface {
     connect(registers.settings[Listeners], queues.settings);
     connect(registers.settings[Listeners + 1], read_planner.settings);
     connect(registers.settings[Listeners + 2], write_planner.settings);
-    connect(registers.settings[Listeners + 3], dispatcher.settings);
+    connect(registers.settings[Listeners + 3], read_collector.settings);
+    connect(registers.settings[Listeners + 4], write_feeder.settings);
+    connect(registers.settings[Listeners + 5], dispatcher.settings);
 
     connect(registers.commands, queues.doorbells);
     connect(queues.fetches, fetcher.fetches);
@@ -44,7 +47,16 @@ struct HostInterface {
     connect(write_feeder.fed_out, write_feeder.fed_in);
     connect(read_collector.failures, registers.incident(Counter::kFailedReads));
     connect(write_feeder.failures, registers.incident(Counter::kFailedWrites));
-    connect(registers.first_fault, write_planner.first_fault);
+    connect(read_collector.drained, registers.drained[0]);
+    connect(write_feeder.drained, registers.drained[1]);
+    connect(write_planner.completed, registers.completed);
+  }
+
+  void attach(int port, LinkKeeper& keeper) {
+    connect(registers.settings[Listeners + 6 + port], keeper.settings);
+    connect(registers.link_queries[port], keeper.queries);
+    connect(keeper.answers, registers.link_answers[port]);
+    connect(keeper.alarms, registers.link_alarms[port]);
   }
 
   void attach(CardPins<Bits, Ports>& pins) {

@@ -1,5 +1,6 @@
 // Hands what AXI reads return to the engines that asked, a word a cycle. A header goes out with its
 // first word, so that nothing downstream is held through the host's latency.
+// From a failed word on it hands on nothing, so no result anywhere can be made from that word.
 #pragma once
 
 #include "hls/host/read_planner.hpp"
@@ -11,10 +12,12 @@ template <int Bits>
 struct ReadCollector : Kernel<ReadCollector<Bits>> {
   static constexpr uint32_t kReadsInFlight = 32;
 
+  Stream<Setting> settings;
   Stream<PlannedRead, kReadsInFlight> planned;
   Stream<ReadBeat<Bits>> beats;
   PacketOutlet<Bits> readers[kReaders];
   Port<Incident> failures;
+  Port<Incident> drained;
 
   void tick() {
     if (has_read_) deliver();
@@ -24,22 +27,27 @@ struct ReadCollector : Kernel<ReadCollector<Bits>> {
       has_read_ = true;
       announced_ = false;
     }
+    if (!settings.empty()) discards_ |= settings.read().halts();
   }
 
  private:
   void deliver() {
-    PacketOutlet<Bits>& out = readers[read_.reader];
-    if ((!read_.refused && beats.empty()) || out.words.full() || failures.full() ||
-        (!announced_ && out.heads.full())) {
+    if (failures.full() || drained.full() || (!read_.refused && beats.empty())) return;
+    if (read_.is_end) {
+      drained.write({});
+      has_read_ = false;
       return;
     }
-    if (!announced_) out.heads.write(read_.header);
-    if (read_.refused) {
-      out.words.write({});
-    } else {
-      out.words.write(beats.read().data);
+    const bool fails = read_.refused || beats.peek().response != AxiResponse::kOkay;
+    if (!fails && !discards_) {
+      PacketOutlet<Bits>& out = readers[read_.reader];
+      if (out.words.full() || (!announced_ && out.heads.full())) return;
+      if (!announced_) out.heads.write(read_.header);
+      out.words.write(beats.peek().data);
     }
-    if (read_.refused || beats.peek().response != AxiResponse::kOkay) failures.write({});
+    if (!read_.refused) beats.read();
+    if (fails) failures.write({});
+    discards_ |= fails;
     announced_ = true;
     has_read_ = words_left_ != 1;
     --words_left_;
@@ -49,6 +57,7 @@ struct ReadCollector : Kernel<ReadCollector<Bits>> {
   FrameWords words_left_;
   bool has_read_ = false;
   bool announced_ = false;
+  bool discards_ = false;
 };
 
 }  // namespace hls

@@ -15,6 +15,7 @@ struct PlannedRead {
   Header header;
   UInt<index_bits(kReaders)> reader;
   bool refused = false;  // Outside the job's memory: no burst was sent.
+  bool is_end = false;   // No read, but the mark after a halted planner's last.
 };
 
 template <int Bits>
@@ -29,14 +30,24 @@ struct ReadPlanner : Kernel<ReadPlanner<Bits>> {
       case Step::kChoose: choose(); break;
       case Step::kLocate: locate(); break;
       case Step::kSend: send(); break;
+      case Step::kEnded: break;
     }
-    if (!settings.empty()) cutter_.apply(settings.read());
+    if (settings.empty()) return;
+    halted_ |= settings.peek().halts();
+    cutter_.apply(settings.read());
   }
 
  private:
-  enum class Step : uint8_t { kChoose, kLocate, kSend };
+  enum class Step : uint8_t { kChoose, kLocate, kSend, kEnded };
+
+  void end() {
+    if (planned.full()) return;
+    planned.write({read_.header, turn_.chosen(), true, true});
+    step_ = Step::kEnded;
+  }
 
   void choose() {
+    if (halted_) return end();
     const UInt<kReaders> asking = offering(reads);
     if (asking == 0) return;
     read_ = reads[turn_.choose(asking)].read();
@@ -52,7 +63,7 @@ struct ReadPlanner : Kernel<ReadPlanner<Bits>> {
     if (bursts.full() || planned.full()) return;
     if (cutter_.in_bounds()) bursts.write(cutter_.burst());
     if (cutter_.is_last()) {
-      planned.write({read_.header, turn_.chosen(), !cutter_.in_bounds()});
+      planned.write({read_.header, turn_.chosen(), !cutter_.in_bounds(), false});
       step_ = Step::kChoose;
     }
     cutter_.advance();
@@ -62,6 +73,7 @@ struct ReadPlanner : Kernel<ReadPlanner<Bits>> {
   RoundRobin<kReaders> turn_;
   HostRead read_;
   BurstCutter<Bits> cutter_;
+  bool halted_ = false;
 };
 
 }  // namespace hls

@@ -1,9 +1,11 @@
 // Turns the engines' writes and completions into AXI bursts, taking the engines in turn and keeping
 // each one's order: a completion reaches the host after the data before it. A write takes 3 cycles.
+// An alarm is its last write.
 #pragma once
 
 #include "hls/common/round_robin.hpp"
 #include "hls/host/dma.hpp"
+#include "hls/interface/faults.hpp"
 
 namespace tutti {
 namespace hls {
@@ -31,6 +33,10 @@ struct PlannedWrite {
   Receipt receipt;
   bool is_status = false;
   bool refused = false;  // Outside the job's memory: no address was sent.
+  // It tells the host that earlier data is there, so it waits until that is known.
+  bool vouches = false;
+  bool is_alarm = false;
+  bool is_end = false;  // No burst, but the mark after a halted planner's last.
 };
 
 template <int Bits>
@@ -38,31 +44,54 @@ struct WritePlanner : Kernel<WritePlanner<Bits>> {
   Stream<Setting> settings;
   Stream<HostWrite, 4> writes[kWriters];
   Stream<Slot> started;
-  Stream<Incident> first_fault;
   Port<Burst> bursts;
   Port<PlannedWrite> planned;
   Port<Slot> retired;
+  Port<EngineCounter> completed;
 
   void tick() {
     switch (step_) {
       case Step::kChoose: choose(); break;
       case Step::kLocate: locate(); break;
       case Step::kSend: send(); break;
+      case Step::kEnded: break;
     }
-    if (!settings.empty()) cutter_.apply(settings.read());
+    if (!settings.empty()) apply(settings.read());
     if (!started.empty()) start_times_.set(started.read(), clock_.now());
-    if (!first_fault.empty()) faulty_ |= first_fault.read().happened;
   }
 
  private:
-  enum class Step : uint8_t { kChoose, kLocate, kSend };
+  enum class Step : uint8_t { kChoose, kLocate, kSend, kEnded };
   static constexpr uint32_t kWordBytes = Word<Bits>::kBytes;
   static constexpr uint32_t kStatusBytes = kEntryStatus + 8 - kEntryCycles;
 
   bool completes() const { return write_.outcome != Outcome::kPending; }
   bool at_status() const { return completes() && write_.words == 0; }
 
+  void apply(const Setting& setting) {
+    cutter_.apply(setting);
+    if (halted_) return;
+    halted_ = setting.halts();
+    owes_alarm_ = setting.address == reg::kAlarm;
+    alarm_ = setting.value;
+  }
+
+  void end() {
+    if (owes_alarm_) {
+      write_ = completion(kAlarmQueue, 0, Outcome::kFault);
+      write_.offset = alarm_;
+      owes_alarm_ = false;
+      step_ = Step::kLocate;
+    } else if (!planned.full()) {
+      PlannedWrite mark = plan();
+      mark.is_end = true;
+      planned.write(mark);
+      step_ = Step::kEnded;
+    }
+  }
+
   void choose() {
+    if (halted_) return end();
     const UInt<kWriters> asking = offering(writes);
     if (asking == 0) return;
     write_ = writes[turn_.choose(asking)].read();
@@ -78,18 +107,29 @@ struct WritePlanner : Kernel<WritePlanner<Bits>> {
   }
 
   void send() {
-    if (bursts.full() || planned.full() || retired.full()) return;
+    if (bursts.full() || planned.full() || completed.full() || (retired.full() && !halted_)) return;
     if (cutter_.in_bounds()) bursts.write(cutter_.burst());
     planned.write(plan());
-    faulty_ |= !cutter_.in_bounds();
-    if (at_status() && write_.outcome != Outcome::kRunning && write_.queue != kPutQueue) {
+    if (at_status() && write_.outcome != Outcome::kRunning && write_.queue != kPutQueue &&
+        !halted_) {
       retired.write(write_.queue);
     }
+    if (at_status() && write_.outcome == Outcome::kDone) count_completion();
     if (cutter_.is_last()) {
       step_ = completes() && !at_status() ? Step::kLocate : Step::kChoose;
       write_.words = 0;
     }
     cutter_.advance();
+  }
+
+  void count_completion() {
+    switch (static_cast<Writer>(turn_.chosen())) {
+      case Writer::kBarrier: return completed.write(EngineCounter::kBarrier);
+      case Writer::kReduction: return completed.write(EngineCounter::kReduction);
+      case Writer::kMulticast: return completed.write(EngineCounter::kMulticast);
+      case Writer::kPutSender: return completed.write(EngineCounter::kPut);
+      default: return completed.write(EngineCounter::kExchange);
+    }
   }
 
   PlannedWrite plan() const {
@@ -103,12 +143,14 @@ struct WritePlanner : Kernel<WritePlanner<Bits>> {
     const uint32_t data_tail =
         !completes() && cutter_.is_last() ? uint32_t{write_.tail_bytes} : kWordBytes;
     burst.tail_bytes = at_status() ? kStatusBytes : data_tail;
+    // Hosts announce longer puts with a put of one word.
+    burst.vouches = at_status() || (static_cast<Writer>(turn_.chosen()) == Writer::kPutReceiver &&
+                                    write_.words == 1);
+    burst.is_alarm = write_.outcome == Outcome::kFault;
 
-    const Outcome outcome =
-        faulty_ && write_.outcome == Outcome::kDone ? Outcome::kFault : write_.outcome;
-    burst.status = status::kOutcome.put(static_cast<uint32_t>(outcome)) |
+    burst.status = status::kOutcome.put(static_cast<uint32_t>(write_.outcome)) |
                    status::kNumber.put(write_.number) | status::kWords.put(write_.offset);
-    burst.cycles = write_.queue == kPutQueue ? 0 : clock_.now() - start_times_.get(write_.queue);
+    burst.cycles = write_.queue >= kPutQueue ? 0 : clock_.now() - start_times_.get(write_.queue);
     return burst;
   }
 
@@ -116,7 +158,9 @@ struct WritePlanner : Kernel<WritePlanner<Bits>> {
   RoundRobin<kWriters> turn_;
   HostWrite write_;
   BurstCutter<Bits> cutter_;
-  bool faulty_ = false;
+  uint32_t alarm_ = 0;
+  bool halted_ = false;
+  bool owes_alarm_ = false;
   Clock clock_;
   Table<uint32_t, kGroupSlots> start_times_;
 };

@@ -132,7 +132,7 @@ enum class Outcome : uint8_t {
   kBadCommand,  // An unknown opcode, type or operation, or an argument out of range.
   kClosedGroup,
   kQueueFull,  // More than kQueueDepth puts.
-  kFault,      // See reg::kFaults.
+  kFault,      // Only in the entry of an alarm: see faults.hpp.
   kVetoed,     // An exchange that a member cannot run as it stands.
 };
 

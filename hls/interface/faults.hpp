@@ -20,6 +20,7 @@ enum class AlarmKind : uint8_t {
   kAborted,         // By the card's host, with alarm_word::kCode.
   kUnroutable,      // A packet for a node beyond reg::kLastNode, or off its route.
   kMisplacedBlock,  // Beyond its exchange's landing.
+  kMisuse,          // Windows that overlap, or a stream's data out of order.
 };
 
 // An alarm is 32 bits, and never zero.
@@ -29,6 +30,12 @@ constexpr Field kKind{16, 4};
 constexpr Field kPort{20, 2};
 constexpr Field kCode{24, 8};
 }  // namespace alarm_word
+
+constexpr uint32_t alarm_of(AlarmKind kind, uint32_t node, uint32_t port, uint32_t code = 0) {
+  using namespace alarm_word;
+  return static_cast<uint32_t>(kKind.put(static_cast<uint32_t>(kind)) | kNode.put(node) |
+                               kPort.put(port) | kCode.put(code));
+}
 
 // The alarm comes as completion 0 of this queue: Outcome::kFault, with the alarm in status::kWords.
 // The host zeroes that status before it gives the card memory. If writes to the host fail, only
@@ -49,7 +56,7 @@ enum class LinkState : uint8_t {
   kGreeting,  // Nothing has come from this job.
   kHeard,     // The neighbour has not yet shown that it hears this card.
   kUp,
-  kDead,  // It fell silent, or the neighbour was reset. Only a reset brings it back.
+  kDead,  // It fell silent. Only a reset brings it back.
 };
 
 namespace link_status {

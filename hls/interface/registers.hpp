@@ -13,7 +13,6 @@ constexpr uint32_t kAlarm = 0x00C;  // Or 0. See faults.hpp, also for ports and 
 constexpr uint32_t kIdentity = 0x010;
 constexpr uint32_t kVersion = 0x014;
 constexpr uint32_t kShape = 0x018;
-constexpr uint32_t kFaults = 0x01C;    // Bit n: counter n is not zero.
 constexpr uint32_t kCounters = 0x200;  // One for each Counter; they stop at their maximum.
 
 // Write only, before the first command. The card does no DMA outside this memory, and every offset
@@ -68,7 +67,7 @@ constexpr uint32_t kAddressBits = 12;
 }  // namespace reg
 
 constexpr uint32_t kCardIdentity = 0x54555454;  // "TUTT"
-constexpr uint32_t kInterfaceVersion = 1;
+constexpr uint32_t kInterfaceVersion = 2;
 
 namespace shape {
 constexpr Field kWordBytes{0, 8};
@@ -120,12 +119,8 @@ constexpr Field kDropsOwn{6, 1};     // The card's value is left out.
 constexpr Field kLast{7, 1};
 }  // namespace round_order
 
-// Those before kFirstHarmless lose or spoil data: once one counts, every completion says so.
+// Those before kFirstHarmless lose or spoil data, and raise an alarm.
 enum class Counter : uint8_t {
-  kBadFramesPort0,  // A wrong CRC, length or sequence number.
-  kBadFramesPort1,
-  kBadFramesPort2,
-  kBadFramesPort3,
   kFailedReads,      // An AXI error, or outside the job's memory.
   kFailedWrites,     // Likewise.
   kUnroutable,       // For a node beyond kLastNode.

@@ -5,7 +5,7 @@
 
 #include "hls/common/round_robin.hpp"
 #include "hls/network/frame.hpp"
-#include "hls/network/route.hpp"
+#include "hls/network/turns.hpp"
 
 namespace tutti {
 namespace hls {
@@ -108,17 +108,21 @@ struct Arbiter : Kernel<Arbiter<Ports>> {
   }
 
   void claim_lanes(LaneMask claimed, InputMask routed) {
+    static constexpr TurnTable<Ports> kTurns;
     uint32_t wanted = 0;
+    uint32_t strays = 0;
     for (int input = 0; input < Lane::kInputs; ++input) {
-      wanted |= uint32_t{routed.bit(input)} << wants_[input];
+      const uint32_t lane = uint32_t{routed.bit(input)} << wants_[input];
+      wanted |= lane & kTurns.lanes[input];
+      strays |= uint32_t{(lane & ~kTurns.lanes[input]) != 0} << input;
     }
-    const LaneMask newly = wanted & ~claimed;
+    const LaneMask newly = (wanted | uint32_t{strays != 0} << Lane::kDiscard) & ~claimed;
     if (newly == 0) return;
     for (uint32_t lane = 0; lane < kLaneCount; ++lane) {
       if (!newly.bit(lane)) continue;
-      uint32_t contenders = 0;
+      uint32_t contenders = lane == Lane::kDiscard ? strays : 0;
       for (int input = 0; input < Lane::kInputs; ++input) {
-        contenders |= uint32_t{wants_[input] == lane} << input;
+        contenders |= (uint32_t{wants_[input] == lane} & kTurns.lanes[input] >> lane) << input;
       }
       claims_[lane].choose(contenders & routed);
     }

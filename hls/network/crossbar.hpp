@@ -1,5 +1,6 @@
 // The router's data path and its link buffers: every exit moves a word a cycle, all at once, with
 // one idle cycle between packets. Each input's words leave in the order of its headers.
+// An exit has wires only from the inputs that can turn to it.
 #pragma once
 
 #include "hls/network/arbiter.hpp"
@@ -42,6 +43,7 @@ struct Crossbar : Kernel<Crossbar<Bits, Ports>> {
       }
       if (!state.taken && !transfers[exit].empty()) {
         state.transfer = transfers[exit].read();
+        state.bank = bank_of(exit, state.transfer.input);
         state.taken = true;
       }
     }
@@ -50,8 +52,13 @@ struct Crossbar : Kernel<Crossbar<Bits, Ports>> {
 
  private:
   using InputMask = UInt<Lane::kInputs>;
+  static_assert(kEngines == 5 && kChannels == 2, "the banks are laid out for these");
+  static constexpr int kStreamEngines =
+      static_cast<int>(Engine::kReduction) ^ static_cast<int>(Engine::kMulticast);
+
   struct Exit {
     Transfer<Ports> transfer;
+    UInt<3> bank;
     bool taken = false;
     bool has_turn = false;
   };
@@ -59,9 +66,44 @@ struct Crossbar : Kernel<Crossbar<Bits, Ports>> {
   bool move_word(int exit, uint32_t input) {
     if (exit == Lane::kExits - 1) return true;
     if (exits[exit].full()) return false;
-    exits[exit].write(input < Lane::kOfLinks ? from_links[input % Lane::kOfLinks].peek()
-                                             : from_engines[Lane::engine_of(input)].peek());
+    exits[exit].write(word_for(exit, input, exits_[exit].bank));
     return true;
+  }
+
+  // A LUT picks one of four. So the low bits of an input pick within a bank of up to four, and the
+  // bank, worked out beforehand, picks among those: two or three LUTs a bit, or four to turn to y.
+  static uint32_t bank_of(int exit, uint32_t input) {
+    if (exit >= Ports) {
+      if (input < Lane::kOfLinks) return input / 4;
+      return Lane::engine_of(input) == static_cast<uint32_t>(exit - Ports) ? 2 : 3;
+    }
+    if (input >= Lane::kOfLinks) return Lane::engine_of(input) / 4;
+    return exit >= 2 && input < 4 ? 4 : 2 + input % kChannels;
+  }
+
+  const Word<Bits>& word_for(int exit, uint32_t input, UInt<3> bank) const {
+    if (exit >= Ports) {
+      const int own = exit - Ports;
+      const int partner = is_stream_engine(own) ? own ^ kStreamEngines : own;
+      return pick(bank, four_of(from_links, 0, input),
+                  four_of(from_links, Lane::kOfLinks - 4, input), from_engines[own].peek(),
+                  from_engines[partner].peek());
+    }
+    if (exit >= 2 && bank.bit(2)) return four_of(from_links, 0, input);
+    const int behind = (exit ^ 1) * kChannels;
+    return pick(bank, four_of(from_engines, 0, input), from_engines[4].peek(),
+                from_links[behind].peek(), from_links[behind + 1].peek());
+  }
+
+  template <class Source>
+  static const Word<Bits>& four_of(const Source* sources, int first, uint32_t input) {
+    return sources[first + input % 4].peek();
+  }
+
+  static const Word<Bits>& pick(UInt<3> bank, const Word<Bits>& first, const Word<Bits>& second,
+                                const Word<Bits>& third, const Word<Bits>& fourth) {
+    if (bank.bit(1)) return bank.bit(0) ? fourth : third;
+    return bank.bit(0) ? second : first;
   }
 
   void release_words(InputMask moved, InputMask ended) {

@@ -2,7 +2,7 @@
 // The words go on at once; the verdict follows two cycles after the last beat.
 #pragma once
 
-#include "hls/network/frame.hpp"
+#include "hls/network/link_messages.hpp"
 #include "hls/pins.hpp"
 
 namespace tutti {
@@ -16,20 +16,20 @@ struct Verdict {
 template <int Bits>
 struct FrameChecker : Kernel<FrameChecker<Bits>> {
   Stream<LinkBeat<Bits>> cable;
+  Stream<Incident> opening;
   Outlet<Verdict, Bits> frames;
   Port<Credits> credits;
   Port<Credit> switch_credits;
-  Port<FrameNumber> acknowledgements;
-  Port<Incident> bad_frames;
+  Port<Feedback> feedback;
+  Port<Hearing> hearings;
 
   void tick() {
-    // Only a sender that ignores its credits can fill any of these.
-    if (frames.heads.full() || frames.words.full() || credits.full() || switch_credits.full() ||
-        acknowledgements.full() || bad_frames.full()) {
-      return;
-    }
-    if (has_ended_) judge();
-    if (!cable.empty()) take(cable.read());
+    if (credits.full() || switch_credits.full() || feedback.full() || hearings.full()) return;
+    // Only a sender that ignores its credits can fill the gate. Its frames are then lost.
+    const bool jammed = has_ended_ && frames.heads.full();
+    if (has_ended_ && !jammed) judge();
+    if (!cable.empty()) take(cable.read(), jammed);
+    if (!opening.empty()) open_ = opening.read().happened;
   }
 
  private:
@@ -38,19 +38,39 @@ struct FrameChecker : Kernel<FrameChecker<Bits>> {
 
   void judge() {
     const Trailer frame = unpack(ended_);
-    const bool intact = !ended_too_long_ && trailer::kCrc.get(ended_.lane[3]) == ~ended_crc_;
-    const uint32_t announced = frame.has_packet ? uint32_t{frame.header.words} : 0;
-    const bool good = intact && frame.number == expected_ && announced == ended_words_ &&
-                      frame.header.channel < kLinkChannels;
+    const bool has_packet = frame.kind == FrameKind::kPacket;
+    const bool intact = !ended_spoiled_ && trailer::kCrc.get(ended_.lane[3]) == ~ended_crc_ &&
+                        ended_words_ == (has_packet ? uint32_t{frame.header.words} : 0) &&
+                        (!has_packet || frame.header.channel < kLinkChannels);
+    const bool in_order = frame.number == received_.frames;
+    const bool is_old = FrameNumber{frame.number - received_.frames} >= 2 * kReplayFrames;
+    const bool believed = intact && open_ && !is_greeting(frame.kind) && !is_old;
+    const bool good = believed && in_order && has_packet;
 
     Verdict verdict{frame.header, good};
     verdict.header.words = ended_words_;
     if (!good) verdict.header.channel = 0;
-    if (good ? frame.has_packet : ended_words_ != 0) frames.heads.write(verdict);
-    if (intact) pass_credits(frame.credits);
-    if (good && frame.has_packet) acknowledgements.write(++expected_);
-    if (!good) bad_frames.write({});
+    if (good || ended_words_ != 0) frames.heads.write(verdict);
+    hearings.write({{frame.header.position, frame.header.sequence, frame.kind},
+                    !intact,
+                    !in_order,
+                    believed && frame.received.frames != acknowledged_});
+    if (believed) believe(frame, in_order);
     has_ended_ = false;
+  }
+
+  // A gap asks for the round after the frame's own, so each gap is asked for once.
+  void believe(const Trailer& frame, bool in_order) {
+    const bool asks_anew = !in_order && round_to_ask_ == frame.round;
+    if (!in_order) round_to_ask_ = !frame.round;
+    if (in_order && is_numbered(frame.kind)) {
+      ++received_.frames;
+      received_.words += ended_words_;
+    }
+    acknowledged_ = frame.received.frames;
+    feedback.write({frame.received, received_, frame.wanted_round, round_to_ask_,
+                    asks_anew || is_numbered(frame.kind) || frame.kind == FrameKind::kQuestion});
+    pass_credits(frame.credits);
   }
 
   // The switch hears only of a change, so that it can sleep in simulation.
@@ -61,17 +81,24 @@ struct FrameChecker : Kernel<FrameChecker<Bits>> {
     scheduled_packets_ = scheduled.packets;
   }
 
-  void take(const LinkBeat<Bits>& beat) {
+  void take(const LinkBeat<Bits>& beat, bool jammed) {
     Word<Bits> covered = beat.data;
     if (beat.last) covered.lane[kCrcLane] &= ~trailer::kCrc.put(~uint64_t{0});
     const uint32_t crc = crc32c(crc_, covered);
     crc_ = beat.last ? trailer::kCrcSeed : crc;
-    if (beat.last) return end_frame(beat.data, crc);
+    spoiled_ |= jammed;
+    if (beat.last) {
+      if (!jammed) end_frame(beat.data, crc);
+      words_ = 0;
+      spoiled_ = false;
+      has_held_ = false;
+      return;
+    }
 
     // In a narrow link, only the next beat shows whether this one began the trailer.
     if (!kSplitTrailer || has_held_) {
-      too_long_ |= words_ == kFrameWords;
-      if (words_ != kFrameWords) {
+      spoiled_ |= words_ == kFrameWords || frames.words.full();
+      if (!spoiled_) {
         frames.words.write(kSplitTrailer ? held_ : beat.data);
         ++words_;
       }
@@ -87,25 +114,26 @@ struct FrameChecker : Kernel<FrameChecker<Bits>> {
     }
     ended_crc_ = crc;
     ended_words_ = words_;
-    ended_too_long_ = too_long_;
+    ended_spoiled_ = spoiled_ || (kSplitTrailer && !has_held_);
     has_ended_ = true;
-    words_ = 0;
-    too_long_ = false;
-    has_held_ = false;
   }
 
   uint32_t crc_ = trailer::kCrcSeed;
   FrameWords words_;
-  bool too_long_ = false;
+  bool spoiled_ = false;
   Word<Bits> held_;
   bool has_held_ = false;
 
   PackedTrailer ended_;
   uint32_t ended_crc_ = 0;
   FrameWords ended_words_;
-  bool ended_too_long_ = false;
+  bool ended_spoiled_ = false;
   bool has_ended_ = false;
-  FrameNumber expected_;
+
+  bool open_ = false;
+  Tally received_;
+  FrameNumber acknowledged_;
+  bool round_to_ask_ = false;
   decltype(Credit::packets) scheduled_packets_;
 };
 

@@ -1,9 +1,10 @@
-// One end of a cable. It delivers a packet only once the packet's frame has proved intact.
+// One end of a cable. It delivers each packet once, intact and in order, or raises an alarm.
 #pragma once
 
 #include "hls/network/frame_checker.hpp"
 #include "hls/network/frame_gate.hpp"
 #include "hls/network/frame_sender.hpp"
+#include "hls/network/link_keeper.hpp"
 
 namespace tutti {
 namespace hls {
@@ -13,10 +14,15 @@ struct Link {
   FrameSender<Bits> sender;
   FrameChecker<Bits> checker;
   FrameGate<Bits> gate;
+  LinkKeeper keeper;
 
   Link() {
     connect(checker.frames, gate.frames);
-    connect(checker.acknowledgements, sender.acknowledgements);
+    connect(checker.feedback, sender.feedback);
+    connect(checker.hearings, keeper.hearings);
+    connect(sender.reports, keeper.reports);
+    connect(keeper.opening, checker.opening);
+    connect(keeper.notices, sender.notices);
   }
 };
 

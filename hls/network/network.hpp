@@ -24,6 +24,7 @@ struct Network {
     }
     for (int port = 0; port < Ports; ++port) {
       Link<Bits>& link = links[port];
+      link.keeper.set_port(port);
       connect(arbiter.exits[port], link.sender.packets.heads);
       connect(crossbar.exits[port], link.sender.packets.words);
       connect(arbiter.freed_packets[port], link.sender.freed_packets);

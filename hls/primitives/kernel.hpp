@@ -14,6 +14,8 @@
 //   Pipeline<F, n>     The pure function `F::Out F::apply(const F::In&)` in n stages, which move
 //                      together on shift(valid, in). valid() and result() show the last stage.
 //   Clock              now() in cycles, to store; reached(deadline), to compare.
+//   Restart            request() holds every other kernel in reset for the next cycle, with its
+//                      input queues. One kernel of a design may have it.
 //   crc32c(crc, word)  CRC-32C of a word's bytes, continuing from `crc`, with no inversions.
 //
 // Memories start as zeros, and a reset does not clear them. Their sizes, and depths, are powers of
@@ -29,6 +31,7 @@
 #include "hls/primitives/native/crc.hpp"
 #include "hls/primitives/native/memory.hpp"
 #include "hls/primitives/native/pipeline.hpp"
+#include "hls/primitives/native/restart.hpp"
 #include "hls/primitives/native/scheduler.hpp"
 #include "hls/primitives/native/stream.hpp"
 #endif

@@ -159,6 +159,14 @@ class Clock {
   uint32_t now_;
 };
 
+class Restart {
+ public:
+  void request() { request_ = true; }
+
+ private:
+  bool request_;
+};
+
 template <int Bits>
 uint32_t crc32c(uint32_t crc, const Word<Bits>& word) {
   return tutti_crc32c(crc, &word, Word<Bits>::kBytes);

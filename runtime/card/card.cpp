@@ -13,17 +13,6 @@ namespace {
 
 constexpr size_t kPageBytes = MemoryMap::kPageBytes;
 
-constexpr std::array<const char*, hls::kFirstHarmless> kFaultNames = {
-    "damaged frames on port 0",
-    "damaged frames on port 1",
-    "damaged frames on port 2",
-    "damaged frames on port 3",
-    "failed reads of host memory",
-    "failed writes to host memory",
-    "packets for no node",
-    "blocks that fell outside their exchange",
-    "words of a stream that were out of place"};
-
 // Returns the card's word size.
 uint32_t check_card(Device& device, const Topology& topology) {
   if (device.read_register(hls::reg::kIdentity) != hls::kCardIdentity) {
@@ -174,15 +163,9 @@ void Card::check_alive() const {
 }
 
 void Card::check_faults() {
-  const uint32_t counted = device_.alive() ? read(hls::reg::kFaults) : 0;
+  const uint32_t alarm = device_.alive() ? read(hls::reg::kAlarm) : 0;
   check_alive();
-  std::string faults;
-  for (uint32_t counter = 0; counter < kFaultNames.size(); ++counter) {
-    if ((counted >> counter & 1U) == 0) continue;
-    faults += (faults.empty() ? "" : ", ") +
-              std::to_string(read(hls::reg::kCounters + 4 * counter)) + " " + kFaultNames[counter];
-  }
-  if (!faults.empty()) fail("has lost data: " + faults);
+  if (alarm != 0) fail("has alarm " + std::to_string(alarm));
 }
 
 void Card::fail(const std::string& reason) const {

@@ -18,7 +18,9 @@ struct SwitchPort::Logic : Pins {
   Port<FrameWords> freed_words;
   Stream<Credits> credits;
   Stream<Credit> switch_credits;
-  Stream<Incident> bad_frames;
+  Port<Setting> settings;
+  Stream<uint32_t> alarms;
+  Stream<uint32_t> answers;
 
   Logic() {
     connect(link_in[0], link.checker.cable);
@@ -31,7 +33,10 @@ struct SwitchPort::Logic : Pins {
     connect(freed_words, link.sender.freed_words[0]);
     connect(link.checker.credits, credits);
     connect(link.checker.switch_credits, switch_credits);
-    connect(link.checker.bad_frames, bad_frames);
+    link.keeper.serve_any_job();
+    connect(settings, link.keeper.settings);
+    connect(link.keeper.alarms, alarms);
+    connect(link.keeper.answers, answers);
   }
 
   bool has_packet() const {
@@ -40,7 +45,10 @@ struct SwitchPort::Logic : Pins {
 };
 
 SwitchPort::SwitchPort(Switches& switches, uint32_t card)
-    : switches_(switches), card_(card), logic_(scheduler_.build<Logic>()) {}
+    : switches_(switches), card_(card), logic_(scheduler_.build<Logic>()) {
+  // An alarm for a silent link then names the card at its far end.
+  apply(0, {reg::kNode, card});
+}
 
 SwitchPort::~SwitchPort() = default;
 
@@ -58,13 +66,19 @@ void SwitchPort::clock() {
     releases_.pop_front();
   }
   if (!logic.credits.empty()) freed_ = logic.credits.read().channels[0];
-  if (!logic.bad_frames.empty()) logic.bad_frames.read();
+  if (next_setting() <= now()) {
+    // A probe would make the port greet a card whose key it does not know yet.
+    const Setting& setting = settings_.front().second;
+    if (has_heard_ || setting.address != reg::kProbe) logic.settings.write(setting);
+    settings_.pop_front();
+  }
+  listen();
   scheduler_.clock();
 }
 
 uint64_t SwitchPort::next_activity() const {
-  if (logic_->has_packet() || !logic_->credits.empty()) return now();
-  return std::min({scheduler_.next_activity(), next_send(), next_release()});
+  if (logic_->has_packet() || !logic_->credits.empty() || !logic_->alarms.empty()) return now();
+  return std::min({scheduler_.next_activity(), next_send(), next_release(), next_setting()});
 }
 
 void SwitchPort::receive() {
@@ -100,6 +114,18 @@ void SwitchPort::send() {
   if (header_sent_) return;
   switches_.confirm(card_, now(), std::exchange(words_sent_, 0));
   deliveries_.pop_front();
+}
+
+void SwitchPort::listen() {
+  if (!logic_->alarms.empty()) switches_.raise(card_, now(), logic_->alarms.read());
+  const auto& hearings = logic_->link.keeper.hearings;
+  if (hearings.empty() || hearings.peek().bad) return;
+  has_heard_ = true;
+  if (hearings.peek().notice.kind == FrameKind::kQuestion) switches_.probe(now());
+}
+
+Cycle SwitchPort::next_setting() const {
+  return settings_.empty() || logic_->settings.full() ? kNever : settings_.front().first;
 }
 
 Cycle SwitchPort::next_release() const {

@@ -22,6 +22,7 @@ class SwitchPort final : public CardModel {
   // As Switches::Edge. Times do not fall, and are not before now().
   void deliver(Cycle time, Packet packet) { deliveries_.emplace_back(time, std::move(packet)); }
   void release(Cycle time, uint32_t words) { releases_.emplace_back(time, words); }
+  void apply(Cycle time, hls::Setting setting) { settings_.emplace_back(time, setting); }
 
   Pins& pins() override;
   void clock() override;
@@ -34,13 +35,18 @@ class SwitchPort final : public CardModel {
 
   void receive();
   void send();
+  void listen();
   Cycle next_send() const;
   Cycle next_release() const;
+  Cycle next_setting() const;
 
   Switches& switches_;
   uint32_t card_;
   hls::Scheduler scheduler_;
   std::unique_ptr<Logic> logic_;
+
+  std::deque<std::pair<Cycle, hls::Setting>> settings_;
+  bool has_heard_ = false;
 
   Packet arriving_;
   std::deque<std::pair<Cycle, uint32_t>> releases_;

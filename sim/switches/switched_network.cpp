@@ -64,4 +64,9 @@ void SwitchedNetwork::release(uint32_t card, Cycle now, uint32_t words) {
   nodes_[card]->expect(now);
 }
 
+void SwitchedNetwork::apply(uint32_t card, Cycle now, hls::Setting setting) {
+  ports_[card]->apply(now, setting);
+  nodes_[card]->expect(now);
+}
+
 }  // namespace tutti::sim

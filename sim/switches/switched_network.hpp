@@ -30,6 +30,7 @@ class SwitchedNetwork final : private Switches::Edge {
  private:
   void deliver(uint32_t card, Cycle now, Packet packet) override;
   void release(uint32_t card, Cycle now, uint32_t words) override;
+  void apply(uint32_t card, Cycle now, hls::Setting setting) override;
 
   SwitchedFabric fabric_;
   Switches switches_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "hls/interface/faults.hpp"
 #include "sim/protocol_error.hpp"
 
 namespace tutti::sim {
@@ -54,17 +55,30 @@ void Switches::confirm(uint32_t card, Cycle now, uint32_t words) {
   events_.push({now + hop_cycles_, Kind::kConfirmed, link, words});
 }
 
+void Switches::raise(uint32_t card, Cycle now, uint32_t alarm) {
+  events_.push({now + hop_cycles_, Kind::kRaised, card, alarm});
+}
+
+void Switches::probe(Cycle now) {
+  events_.push({now + hop_cycles_, Kind::kProbe});
+}
+
 void Switches::run(Cycle until) {
   while (due() < until) {
     const Event event = events_.top();
     events_.pop();
     switch (event.kind) {
       case Kind::kSent: end_packet(event.link, event.time); break;
-      case Kind::kConfirmed: make_room(event.link, event.time, event.words); break;
+      case Kind::kConfirmed: make_room(event.link, event.time, event.value); break;
       case Kind::kRouted:
         ++links_[event.link].routed;
         ask_for_outputs(event.link, event.time);
         break;
+      case Kind::kRaised: flood(event.link, event.time, event.value); break;
+      case Kind::kAlarm:
+        edge_.apply(event.link, event.time, {hls::reg::kAlarm, event.value});
+        break;
+      case Kind::kProbe: probe_ports(event.time); break;
     }
   }
 }
@@ -128,6 +142,23 @@ void Switches::make_room(uint32_t link, Cycle now, uint32_t words) {
   links_[link].free_words += words;
   ++links_[link].free_packets;
   send_next(link, now);
+}
+
+void Switches::flood(uint32_t origin, Cycle now, uint32_t alarm) {
+  if (std::exchange(alarmed_, true)) return;
+  for (uint32_t card = 0; card < fabric_.hosts().size(); ++card) {
+    if (card == origin) continue;
+    const Cycle rest_of_way = (fabric_.switches_between(origin, card) - 1) * hop_cycles_;
+    events_.push({now + rest_of_way, Kind::kAlarm, card, alarm});
+  }
+}
+
+void Switches::probe_ports(Cycle now) {
+  if (now < next_probe_) return;
+  next_probe_ = now + hls::kTickCycles;
+  for (uint32_t card = 0; card < fabric_.hosts().size(); ++card) {
+    edge_.apply(card, now, {hls::reg::kProbe, 0});
+  }
 }
 
 std::vector<uint64_t> Switches::trunk_words() const {

@@ -3,7 +3,8 @@
 // Each input has a buffer, and a packet goes onto a cable only if the buffer at the other end has
 // room for it. It may leave a switch one hop time after it began to arrive, by the port in the
 // switch's table. An output sends packets in the order in which they asked for it, at the link's
-// rate. Routes climb and then descend, so one channel cannot deadlock.
+// rate. Routes climb and then descend, so one channel cannot deadlock. Alarms and probes pass
+// beside the buffers.
 #pragma once
 
 #include <cstdint>
@@ -37,16 +38,24 @@ class Switches {
     virtual void deliver(uint32_t card, Cycle now, Packet packet) = 0;
     // A packet from the card has left its port's buffer.
     virtual void release(uint32_t card, Cycle now, uint32_t words) = 0;
+    // For the link logic of the card's port: an alarm to pass on, or a probe.
+    virtual void apply(uint32_t card, Cycle now, hls::Setting setting) = 0;
   };
 
   // Keeps references to the fabric and the edge.
   Switches(const SwitchedFabric& fabric, const Profile& profile, Edge& edge);
 
-  // These two take effect a hop time after `now`, which must not be before the end of the last run.
-  // The caller keeps to the room in the port's buffer. Throws ProtocolError for an unknown card.
+  // These four take effect a hop time after `now`, which must not be before the end of the last
+  // run. The caller keeps to the room in the port's buffer. Throws ProtocolError for an unknown
+  // card.
   void enter(uint32_t card, Cycle now, Packet packet);
   // A delivered packet has left for its card. The edge is given only a few at a time.
   void confirm(uint32_t card, Cycle now, uint32_t words);
+  // The first alarm goes to every other card.
+  void raise(uint32_t card, Cycle now, uint32_t alarm);
+  // A card has asked whether its link lives, so the switches ask the same of every card. That finds
+  // a dead cable as a keepalive would, and leaves idle time free.
+  void probe(Cycle now);
 
   Cycle hop_cycles() const { return hop_cycles_; }
   Cycle due() const { return events_.empty() ? kNever : events_.top().time; }
@@ -82,13 +91,13 @@ class Switches {
     uint32_t asking = 0;
   };
 
-  enum class Kind : uint8_t { kSent, kConfirmed, kRouted };
+  enum class Kind : uint8_t { kSent, kConfirmed, kRouted, kRaised, kAlarm, kProbe };
   // Ties are settled by these fields alone, so that the steps of a run make no difference.
   struct Event {
     Cycle time;
     Kind kind;
-    uint32_t link;
-    uint32_t words = 0;
+    uint32_t link = 0;   // For an alarm, a card.
+    uint32_t value = 0;  // Words, or the alarm.
 
     auto operator<=>(const Event&) const = default;
   };
@@ -100,6 +109,8 @@ class Switches {
   void send_next(uint32_t link, Cycle now);
   void end_packet(uint32_t link, Cycle now);
   void make_room(uint32_t link, Cycle now, uint32_t words);
+  void flood(uint32_t origin, Cycle now, uint32_t alarm);
+  void probe_ports(Cycle now);
 
   const SwitchedFabric& fabric_;
   Forwarding forwarding_;
@@ -107,6 +118,8 @@ class Switches {
   Cycle hop_cycles_;
   std::vector<Link> links_;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
+  bool alarmed_ = false;
+  Cycle next_probe_ = 0;
 };
 
 }  // namespace tutti::sim

@@ -52,8 +52,35 @@ class BenchHost {
     return static_cast<Outcome>(memory.at(entry + kEntryStatus));
   }
 
+  uint32_t alarm() const {
+    uint32_t word = 0;
+    std::memcpy(&word, &memory.at(kAlarmStatus + 4), sizeof(word));
+    return word;
+  }
+
+  uint32_t read_register(uint32_t address) {
+    auto& card = bench.dut();
+    bench.send(card.lite_read_address, {address});
+    return bench.receive(card.lite_read_data, bench.received(card.lite_read_data).size() + 1)
+        .back()
+        .data;
+  }
+
+  bool has_open_bursts() {
+    auto& card = bench.dut();
+    return !bursts_.empty() || !beats_.empty() || bench.waiting(card.dma_read_data) != 0 ||
+           bench.waiting(card.dma_write_response) != 0;
+  }
+
+  void forget_job() {
+    std::ranges::fill(memory, 0);
+    std::ranges::fill(numbers_, 0);
+    faulty_word = SIZE_MAX;
+  }
+
   Bench<Card<Bits, Ports>> bench;
   std::vector<uint8_t> memory = std::vector<uint8_t>(kMemoryBytes);
+  size_t faulty_word = SIZE_MAX;  // The offset at which DMA fails.
 
  private:
   size_t checked_offset(const Burst& burst) const {
@@ -67,8 +94,11 @@ class BenchHost {
   void answer_read(const Burst& burst) {
     const size_t offset = checked_offset(burst);
     for (size_t index = 0; index <= burst.length; ++index) {
-      ReadBeat<Bits> beat{{}, AxiResponse::kOkay, index == burst.length};
-      std::memcpy(beat.data.lane, &memory[offset + index * kWordBytes], kWordBytes);
+      const size_t start = offset + index * kWordBytes;
+      const bool fails = start == faulty_word;
+      ReadBeat<Bits> beat{
+          {}, fails ? AxiResponse::kSlaveError : AxiResponse::kOkay, index == burst.length};
+      if (!fails) std::memcpy(beat.data.lane, &memory[start], kWordBytes);
       bench.send(bench.dut().dma_read_data, beat);
     }
   }
@@ -76,16 +106,18 @@ class BenchHost {
   void store_beats() {
     while (!bursts_.empty() && beats_.size() > bursts_.front().length) {
       size_t offset = checked_offset(bursts_.front());
+      const bool fails = faulty_word - offset <= size_t{bursts_.front().length} * kWordBytes;
       for (int left = bursts_.front().length; left >= 0; --left, beats_.pop_front()) {
         const WriteBeat<Bits>& beat = beats_.front();
         REQUIRE(beat.last == (left == 0));
         for (uint32_t byte = 0; byte < kWordBytes; ++byte, ++offset) {
-          if (beat.strobe.bit(byte))
+          if (beat.strobe.bit(byte) && !fails)
             memory[offset] = static_cast<uint8_t>(beat.data.lane[byte / 8] >> byte % 8 * 8);
         }
       }
       bursts_.pop_front();
-      bench.send(bench.dut().dma_write_response, {});
+      bench.send(bench.dut().dma_write_response,
+                 {fails ? AxiResponse::kSlaveError : AxiResponse::kOkay});
     }
   }
 

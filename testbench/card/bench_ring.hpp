@@ -2,7 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
+#include "sim/damage.hpp"
 #include "testbench/card/bench_host.hpp"
 
 namespace tutti::testbench {
@@ -24,14 +26,19 @@ class BenchRing {
     for (uint32_t node = 0; node < size; ++node) {
       join(node, 0, (node + 1) % size);
       join(node, 1, (node + size - 1) % size);
-      set_up(node);
     }
+    start_job();
+  }
+
+  void start_job() {
+    ++key_;
+    for (uint32_t node = 0; node < size_; ++node) set_up(node);
     run_until([&] {
       return std::ranges::all_of(hosts, [](Host& host) {
         return host.bench.waiting(host.bench.dut().lite_write_data) == 0;
       });
     });
-    run(20);
+    run(100);
   }
 
   // Slots and generations differ from card to card.
@@ -88,17 +95,19 @@ class BenchRing {
   }
 
   std::deque<Host> hosts;
-  // Sees every beat on its way to a cable.
-  std::function<void(LinkBeat<Bits>&)> tamper = [](LinkBeat<Bits>&) {};
+  // By card and port.
+  std::map<std::pair<uint32_t, int>, sim::Damage<Bits>> damage;
 
  private:
   void join(uint32_t from, int port, uint32_t to) {
     auto& far = hosts[to].bench;
-    hosts[from].bench.on_receive(hosts[from].bench.dut().link_out[port],
-                                 [this, &far, port](LinkBeat<Bits> beat) {
-                                   tamper(beat);
-                                   far.send(far.dut().link_in[port ^ 1], beat);
-                                 });
+    hosts[from].bench.on_receive(
+        hosts[from].bench.dut().link_out[port],
+        [&cable = damage[{from, port}], &far, port](const LinkBeat<Bits>& sent) {
+          cable.pass(far.cycle(), sent, [&](const LinkBeat<Bits>& beat) {
+            far.send(far.dut().link_in[port ^ 1], beat);
+          });
+        });
   }
 
   // The pattern is one round in which every card exchanges with every other.
@@ -107,7 +116,7 @@ class BenchRing {
     host.write_register(reg::kMemoryLow, Host::kBase);
     host.write_register(reg::kMemoryHigh, Host::kBase >> 32U);
     host.write_register(reg::kMemoryWords, Host::kMemoryBytes / kWordBytes);
-    host.write_register(reg::kJobKey, 0x5151);
+    host.write_register(reg::kJobKey, key_);
     host.write_register(reg::kNode, node);
     host.write_register(reg::kLastNode, size_ - 1);
     host.write_register(reg::kGroup, group_setting(GroupAction::kOpen, slot(node), node + 3).value);
@@ -122,6 +131,7 @@ class BenchRing {
   }
 
   uint32_t size_;
+  uint32_t key_ = 0x5150;
 };
 
 }  // namespace tutti::testbench

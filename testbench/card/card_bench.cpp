@@ -229,12 +229,14 @@ TEMPLATE_TEST_CASE("an all-to-all crosses the switches or the routers, unless a 
 
 TEST_CASE("a small packet passes through a card in 14 cycles") {
   Wide ring(4, 0);
+  auto& middle = ring.hosts[1].bench;
+  const size_t heard = middle.cycles(middle.dut().link_in[1]).size();
+  const size_t sent = middle.cycles(middle.dut().link_out[0]).size();
   ring.finish({ring.hosts[0].post(kPutQueue,
                                   put_command(Opcode::kSmallPut, 2, 8, Wide::kDestination / 64))});
   ring.run(100);
-  auto& middle = ring.hosts[1].bench;
-  CHECK(middle.cycles(middle.dut().link_out[0]).at(1) -
-            middle.cycles(middle.dut().link_in[1]).at(1) ==
+  CHECK(middle.cycles(middle.dut().link_out[0]).at(sent + 1) -
+            middle.cycles(middle.dut().link_in[1]).at(heard + 1) ==
         14);
 }
 
@@ -256,18 +258,72 @@ TEST_CASE("streams move a word a cycle, and spend one more on each trailer and g
   }
 }
 
-TEST_CASE("a damaged frame is not delivered, and later completions say so") {
-  Wide ring(2, 0.25);
-  ring.tamper = [](LinkBeat<512>& beat) { beat.data.lane[0] ^= beat.last ? 0 : 4; };
-  ring.finish({ring.hosts[0].post(kPutQueue,
-                                  put_command(Opcode::kSmallPut, 1, 8, Wide::kDestination / 64))});
-  ring.run(100);
-  auto& receiver = ring.hosts[1];
-  CHECK(bytes_at(receiver, Wide::kDestination, 8) == Bytes(8));
-  const uint32_t entry =
-      receiver.post(kPutQueue, put_command(Opcode::kSmallPut, 1, 8, Wide::kDestination / 64));
-  ring.run(150);
-  CHECK(receiver.outcome(entry) == Outcome::kFault);
+TEMPLATE_TEST_CASE("damaged, lost and repeated frames change no result", "", Wide, Narrow) {
+  TestType ring(2, 0.25);
+  uint32_t cable = 0;
+  for (auto& [end, damage] : ring.damage) {
+    damage.set_noise({.bit_error_rate = 0.005 / (8 * TestType::kWordBytes),
+                      .loss_rate = 0.05,
+                      .duplication_rate = 0.05,
+                      .burst_rate = 0.001,
+                      .burst_beats = 8},
+                     ++cable);
+  }
+  check_stream(ring, Opcode::kAllreduce, {1, 1}, 700 * TestType::kWordBytes, 9);
+  ring.run(2 * kTickCycles);
+  const auto total = [&](PortRegister which) {
+    uint32_t sum = 0;
+    for (auto& host : ring.hosts)
+      sum +=
+          host.read_register(reg::of_port(0, which)) + host.read_register(reg::of_port(1, which));
+    return sum;
+  };
+  CHECK(total(PortRegister::kBadFrames) > 0);
+  CHECK(total(PortRegister::kReplayed) > 0);
+  CHECK(total(PortRegister::kSent) == total(PortRegister::kReceived));
+  CHECK(ring.hosts[0].read_register(reg::of_engine(EngineCounter::kMulticast)) == 1);
+}
+
+TEMPLATE_TEST_CASE("a fault ends a collective with an alarm on every card, and a reset clears it",
+                   "", Wide, Narrow) {
+  constexpr uint32_t kWord = TestType::kWordBytes;
+  TestType ring(2, 0.25);
+  for (const AlarmKind kind : {AlarmKind::kFailedRead, AlarmKind::kFailedWrite,
+                               AlarmKind::kSilentLink, AlarmKind::kNone}) {
+    CAPTURE(kind);
+    auto& faulty = ring.hosts[1];
+    if (kind == AlarmKind::kFailedRead) faulty.faulty_word = TestType::kSource + 70 * kWord;
+    if (kind == AlarmKind::kFailedWrite) faulty.faulty_word = TestType::kDestination + 199 * kWord;
+    if (kind == AlarmKind::kSilentLink) {
+      const uint64_t now = faulty.bench.cycle();
+      ring.damage.at({1, 1}).add_outage(now, now + 2 * kTickCycles + 200, false);
+      faulty.write_register(reg::kLinkTimeout, 1);
+    }
+    std::vector<uint32_t> entries;
+    for (uint32_t node = 0; node < 2; ++node) {
+      const Command command = ring.stream_command(Opcode::kAllreduce, node, {0, 0}, 200 * kWord, 7);
+      entries.push_back(ring.hosts[node].post(ring.slot(node), command));
+    }
+    ring.run(150);
+    if (kind != AlarmKind::kNone) {
+      const uint32_t alarm =
+          1 | static_cast<uint32_t>(kind) << 16U | (kind == AlarmKind::kSilentLink ? 1U << 20U : 0);
+      ring.run_until([&] { return ring.hosts[0].alarm() == alarm && faulty.alarm() == alarm; });
+      ring.run(100);
+    }
+    CHECK(faulty.outcome(entries[1]) == Outcome::kPending);
+    if (kind != AlarmKind::kFailedWrite)
+      CHECK(ring.hosts[0].outcome(entries[0]) == Outcome::kPending);
+
+    for (auto& host : ring.hosts) host.write_register(reg::kReset, 0);
+    ring.run(400);
+    for (auto& host : ring.hosts) {
+      CHECK_FALSE(host.has_open_bursts());
+      host.forget_job();
+    }
+    ring.start_job();
+    check_stream(ring, Opcode::kAllreduce, {0, 0}, 40 * kWord, 7);
+  }
 }
 
 TEST_CASE("a bad command leaves its queue working, and DMA stays in the job's memory") {

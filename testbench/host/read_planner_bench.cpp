@@ -41,3 +41,19 @@ TEST_CASE("readers take turns, at 3 cycles a read") {
   CHECK(latency(bench, dut.reads[1], dut.bursts) == 1 + 3);
   CHECK(duration(bench, dut.bursts) == 5 * 3 + 1);
 }
+
+TEST_CASE("a halted planner marks its end, and reads no more") {
+  Bench<ReadPlanner<512>> bench;
+  auto& dut = bench.dut();
+  configure(bench, memory_settings());
+  for (int count = 0; count < 20; ++count)
+    bench.send(dut.reads[1], {random_header(bench.random(), 32), 48});
+  bench.run(20);
+  bench.send(dut.settings, {GENERATE(reg::kAlarm, reg::kReset), 1});
+  bench.run(300);
+  const auto& planned = bench.received(dut.planned);
+  CHECK(planned.size() < 20);
+  CHECK(std::ranges::count(planned, true, &PlannedRead::is_end) == 1);
+  CHECK(planned.back().is_end);
+  CHECK(bench.received(dut.bursts).size() == 2 * (planned.size() - 1));
+}

@@ -1,5 +1,6 @@
 tutti_add_kernel_bench(frame_sender "FrameSender<512>" "FrameSender<128>")
 tutti_add_kernel_bench(frame_checker "FrameChecker<512>" "FrameChecker<128>")
 tutti_add_kernel_bench(frame_gate "FrameGate<512>")
+tutti_add_kernel_bench(link_keeper LinkKeeper)
 tutti_add_kernel_bench(arbiter "Arbiter<4>")
 tutti_add_kernel_bench(crossbar "Crossbar<512, 4>")

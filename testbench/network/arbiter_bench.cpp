@@ -45,6 +45,12 @@ std::pair<uint32_t, uint32_t> expected_hop(uint32_t x, uint32_t y, const Header&
   return {4 + static_cast<uint32_t>(header.engine), 0};
 }
 
+// By input: the exits that it has wires to, from 8 down to 0.
+constexpr uint32_t kTurns[kInputs] = {0b11111'1110, 0b11111'1110, 0b11111'1101, 0b11111'1101,
+                                      0b11111'1000, 0b11111'1000, 0b11111'0100, 0b11111'0100,
+                                      0b00001'1111, 0b00110'1111, 0b00110'1111, 0b01000'1111,
+                                      0b10000'1111};
+
 }  // namespace
 
 TEST_CASE("headers take the shorter way, in order, each with its transfer") {
@@ -71,7 +77,8 @@ TEST_CASE("headers take the shorter way, in order, each with its transfer") {
       header.position = input;
       if (count % 25 == 0) header.engine = static_cast<Engine>(kEngines + below(random, 3));
       offer(bench, input, header);
-      const auto [exit, channel] = expected_hop(x, y, header, input);
+      auto [exit, channel] = expected_hop(x, y, header, input);
+      if ((kTurns[input] >> exit & 1U) == 0) exit = kDiscard;
       header.channel = channel;
       headers[exit][input].push_back(header);
       if (header.words != 0) turns[exit][input].push_back(turn++ % 64 * 100 + header.words);

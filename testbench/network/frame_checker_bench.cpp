@@ -15,7 +15,11 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
   };
   Bench<FrameChecker<Bits>> bench;
   auto& dut = bench.dut();
+  bench.set_stalls(dut.frames.heads, 0);
+  bench.set_stalls(dut.frames.words, 0);
   Random& random = bench.random();
+  bench.send(dut.opening, {});
+  bench.drain();
   std::vector<Header> good_headers;
   Words<Bits> good_words;
   size_t bad = 0;
@@ -24,8 +28,8 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
   for (int frame = 0; frame < 200; ++frame) {
     const uint32_t damage = below(random, 12);
     Trailer trailer;
-    trailer.has_packet = damage != kOnlyCredits;
-    trailer.header = random_header(random, trailer.has_packet ? random_length(random, 0) : 0);
+    trailer.kind = damage == kOnlyCredits ? FrameKind::kAnswer : FrameKind::kPacket;
+    trailer.header = random_header(random, damage == kOnlyCredits ? 0 : random_length(random, 0));
     trailer.number = good_headers.size() + (damage == kWrongNumber ? 1 : 0);
     trailer.credits.channels[1].words = intact;
     trailer.credits.channels[kScheduledChannel] = {frame / 3 * 5, frame / 3};
@@ -39,8 +43,9 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
           uint64_t{1} << below(random, 64);
     }
     bench.send_all(dut.cable, beats);
-    bad += damage < kOnlyCredits ? 1 : 0;
-    if (damage != kFlippedBit && damage != kTooLong) {
+    const bool is_bad = damage < kOnlyCredits && damage != kWrongNumber;
+    bad += is_bad ? 1 : 0;
+    if (!is_bad) {
       ++intact;
       const uint32_t freed = trailer.credits.channels[kScheduledChannel].words;
       if (freed != scheduled_words.back()) scheduled_words.push_back(freed);
@@ -64,8 +69,10 @@ TEMPLATE_TEST_CASE_SIG("only intact frames in sequence are good", "", ((int Bits
   CHECK(position == bench.received(dut.frames.words).size());
   CHECK(headers == good_headers);
   CHECK(words == good_words);
-  CHECK(bench.received(dut.bad_frames).size() == bad);
-  CHECK(bench.received(dut.acknowledgements).back() == good_headers.size());
+  CHECK(static_cast<size_t>(
+            std::ranges::count(bench.received(dut.hearings), true, &Hearing::bad)) == bad);
+  CHECK(bench.received(dut.feedback).back().received.frames == good_headers.size());
+  CHECK(bench.received(dut.feedback).back().received.words == good_words.size() % 1024);
   REQUIRE(bench.received(dut.credits).size() == intact);
   CHECK(bench.received(dut.credits).back().channels[1].words == intact - 1);
   scheduled_words.erase(scheduled_words.begin());
@@ -77,8 +84,9 @@ TEST_CASE("the cable is never stalled") {
   Bench<FrameChecker<512>> bench;
   auto& dut = bench.dut();
   bench.set_stalls(0);
+  bench.send(dut.opening, {});
   Trailer trailer;
-  trailer.has_packet = true;
+  trailer.kind = FrameKind::kPacket;
   for (; trailer.number < 50; ++trailer.number) {
     trailer.header.words = trailer.number == 0 ? 0 : random_length(bench.random(), 0);
     bench.send_all(dut.cable,
@@ -87,4 +95,58 @@ TEST_CASE("the cable is never stalled") {
   bench.drain();
   CHECK(duration(bench, dut.cable) == bench.cycles(dut.cable).size());
   CHECK(latency(bench, dut.cable, dut.frames.heads) == 3);
+}
+
+TEST_CASE("a gap is asked for once a round; old frames, and all before the opening, are ignored") {
+  Bench<FrameChecker<512>> bench;
+  auto& dut = bench.dut();
+  const auto send = [&](FrameKind kind, uint32_t number, bool round) {
+    Trailer trailer;
+    trailer.kind = kind;
+    trailer.number = number;
+    trailer.round = round;
+    bench.send_all(dut.cable, reference_frame<512>(trailer, {}));
+    bench.drain(20);
+  };
+  send(FrameKind::kPacket, 0, false);
+  bench.send(dut.opening, {});
+  bench.drain();
+  send(FrameKind::kGreeting, 0, false);
+  CHECK(bench.received(dut.feedback).empty());
+
+  send(FrameKind::kCredits, 0, false);
+  send(FrameKind::kCredits, 0, false);
+  send(FrameKind::kAnswer, 2, false);
+  send(FrameKind::kAnswer, 2, false);
+  send(FrameKind::kQuestion, 2, false);
+  send(FrameKind::kPacket, 2, true);
+  send(FrameKind::kPacket, 1, false);
+  const auto& feedback = bench.received(dut.feedback);
+  using Flags = std::vector<bool>;
+  CHECK(each_of(feedback, &Feedback::round_to_ask) == Flags{false, true, true, true, false, false});
+  CHECK(each_of(feedback, &Feedback::wants_answer) == Flags{true, true, false, true, true, true});
+  CHECK(feedback.back().received.frames == 2);
+  CHECK(bench.received(dut.frames.heads).size() == 1);
+}
+
+TEST_CASE("frames that the gate has no room for are lost, and the cable is still not stalled") {
+  Bench<FrameChecker<512>> bench;
+  auto& dut = bench.dut();
+  bench.set_stalls(0);
+  bench.set_stalls(dut.frames.heads, 0.9);
+  bench.set_stalls(dut.frames.words, 0.5);
+  bench.send(dut.opening, {});
+  Trailer trailer;
+  trailer.kind = FrameKind::kPacket;
+  for (; trailer.number < 100; ++trailer.number) {
+    trailer.header.words = 1 + below(bench.random(), 4);
+    bench.send_all(dut.cable,
+                   reference_frame(trailer, random_words(bench.random(), trailer.header.words)));
+  }
+  bench.drain();
+  CHECK(duration(bench, dut.cable) == bench.cycles(dut.cable).size());
+  size_t announced = 0;
+  for (const Verdict& verdict : bench.received(dut.frames.heads)) announced += verdict.header.words;
+  CHECK(announced == bench.received(dut.frames.words).size());
+  CHECK(bench.received(dut.frames.heads).size() < 100);
 }

@@ -12,6 +12,8 @@ constexpr Cycle kHop = 23;  // 90 ns at 250 MHz.
 // 32 words and a trailer, at 95 Gb/s.
 constexpr double kFrameCycles = 33 * 512 / 95.0 / 4;
 
+using Alarms = std::vector<std::pair<Cycle, uint32_t>>;
+
 // Cards that send whatever their port's buffer has room for, and take packets at once.
 class Rig final : Switches::Edge {
  public:
@@ -35,6 +37,7 @@ class Rig final : Switches::Edge {
       packet.header.words = 32;
     }
   }
+  void raise(uint32_t card, uint32_t alarm) { switches_.raise(card, now_, alarm); }
   void stall(uint32_t card, bool stalled) { cards_[card].stalled = stalled; }
 
   void run(Cycle cycles) {
@@ -48,6 +51,7 @@ class Rig final : Switches::Edge {
   double last_arrival(uint32_t card) const {
     return static_cast<double>(arrivals(card).back().time);
   }
+  const Alarms& alarms(uint32_t card) const { return cards_[card].alarms; }
   size_t waiting(uint32_t card) const { return cards_[card].waiting.size(); }
   bool idle() const { return switches_.due() == kNever; }
 
@@ -57,6 +61,7 @@ class Rig final : Switches::Edge {
     uint32_t numbered = 0;
     uint32_t room = 512;
     std::vector<Arrival> arrivals;
+    Alarms alarms;
     size_t confirmed = 0;
     bool stalled = false;
   };
@@ -77,6 +82,9 @@ class Rig final : Switches::Edge {
   }
   void release(uint32_t card, Cycle /*now*/, uint32_t words) override {
     cards_[card].room += words;
+  }
+  void apply(uint32_t card, Cycle now, hls::Setting setting) override {
+    if (setting.address == hls::reg::kAlarm) cards_[card].alarms.emplace_back(now, setting.value);
   }
 
   SwitchedFabric fabric_;
@@ -148,6 +156,21 @@ TEST_CASE("full buffers stop a sender, and any stream that shares its cables") {
   rig.run(6000);
   CHECK(rig.arrivals(2).size() == 100);
   CHECK(rig.arrivals(3).size() == 1);
+}
+
+TEST_CASE("the first alarm reaches every other card, past full buffers") {
+  Rig rig("fattree:2x2x2");
+  rig.stall(7, true);
+  rig.send(0, 7, 100);
+  rig.run(5000);
+  rig.raise(0, 11);
+  rig.run(1);
+  rig.raise(5, 12);
+  rig.run(1000);
+  CHECK(rig.alarms(0).empty());
+  CHECK(rig.alarms(1) == Alarms{{5000 + kHop, 11}});
+  CHECK(rig.alarms(2) == Alarms{{5000 + 3 * kHop, 11}});
+  CHECK(rig.alarms(7) == Alarms{{5000 + 5 * kHop, 11}});
 }
 
 TEST_CASE("random traffic all arrives, in order for each pair") {

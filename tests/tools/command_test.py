@@ -135,7 +135,7 @@ class CommandTest(unittest.TestCase):
             f"{allreduce} --on host --call-overhead 200": "only to a collective on the card",
             f"{allreduce} --call-overhead 0.2": "not a whole number",
             "sim alltoallv --fabric ring:4 --on host --algorithm bruck": "pairwise, scattered",
-            f"{allreduce} --bit-error-rate 1e-9": "not supported",
+            f"{allreduce} --bit-error-rate 2": "from 0 to 1",
             f"{allreduce} --engine spice": "native, rtl",
             f"{allreduce} --profile missing.toml": "alveo-100g, ideal",
             f"{allreduce} --root 1": "only to bcast, reduce, gather",

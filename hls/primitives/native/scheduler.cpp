@@ -46,7 +46,7 @@ Scheduler& Scheduler::current() {
 void Scheduler::add_kernel(void* kernel, size_t bytes, Action action) {
   if (kernels_.size() == kMaxKernels) misuse("a design has at most 64 kernels");
   awake_ |= uint64_t{1} << kernels_.size();
-  kernels_.push_back({kernel, action, std::vector<char>(bytes)});
+  kernels_.push_back({kernel, action, std::vector<char>(bytes), {}});
 }
 
 void Scheduler::add_queue(Queue& queue) {
@@ -72,6 +72,34 @@ uint64_t Scheduler::kernel_at(const void* member) const {
 void Scheduler::wake_at(uint64_t cycle) {
   deadline_ = std::min(deadline_, cycle);
   waiting_for_deadline_ |= ticking_;
+}
+
+void Scheduler::add_restart(const void* member) {
+  if (restarter_ != 0) misuse("a design has at most one Restart");
+  restarter_ = kernel_at(member);
+}
+
+void Scheduler::request_restart() {
+  restart_requested_ = true;
+  has_snapshot_ &= ~restarter_;
+}
+
+void Scheduler::note_reset_states() {
+  if (restarter_ == 0) return;
+  for (Entry& entry : kernels_) {
+    const char* const bytes = static_cast<const char*>(entry.kernel);
+    if (entry.reset_state.empty()) entry.reset_state.assign(bytes, bytes + entry.snapshot.size());
+  }
+}
+
+void Scheduler::reset_kernels() {
+  for (size_t index = 0; index < kernels_.size(); ++index) {
+    const Entry& entry = kernels_[index];
+    awake_ |= uint64_t{1} << index;
+    if (restarter_ >> index == 1) continue;
+    std::memcpy(entry.kernel, entry.reset_state.data(), entry.reset_state.size());
+  }
+  has_snapshot_ = 0;
 }
 
 inline void Scheduler::tick(uint64_t bit, Entry& entry) {
@@ -124,10 +152,16 @@ void Scheduler::clock() {
     waiting_for_deadline_ = 0;
     deadline_ = kNever;
   }
+  // A kernel that still waits for a deadline says so in each tick.
+  waiting_for_deadline_ &= ~awake_;
+  if (waiting_for_deadline_ == 0) deadline_ = kNever;
+  const bool resets = restart_requested_;
+  restart_requested_ = false;
   for (uint64_t left = awake_; left != 0; left &= left - 1) {
     tick(left & ~(left - 1), kernels_[lowest_bit(left)]);
   }
   commit_streams();
+  if (resets) reset_kernels();
   ++now_;
 }
 

@@ -45,7 +45,9 @@ class Scheduler {
   template <class T, class... Arguments>
   std::unique_ptr<T> build(Arguments&&... arguments) {
     const Building building(*this);
-    return std::make_unique<T>(std::forward<Arguments>(arguments)...);
+    auto built = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+    note_reset_states();
+    return built;
   }
 
   // One cycle: ticks the kernels, then shows what they and the outside did to streams and memories.
@@ -72,6 +74,8 @@ class Scheduler {
   void pop(Queue& queue) { *next_pop_++ = &queue; }
   void defer(Action commit, void* primitive) { *next_deferred_++ = {commit, primitive}; }
   void wake_at(uint64_t cycle);
+  void add_restart(const void* member);
+  void request_restart();
 
  private:
   class Building {
@@ -88,6 +92,7 @@ class Scheduler {
     void* kernel;
     Action tick;
     std::vector<char> snapshot;
+    std::vector<char> reset_state;  // Only in a design with a Restart.
   };
   struct Deferred {
     Action commit;
@@ -96,6 +101,8 @@ class Scheduler {
 
   void tick(uint64_t bit, Entry& entry);
   void commit_streams();
+  void note_reset_states();
+  void reset_kernels();
 
   std::vector<Entry> kernels_;
   std::vector<Queue*> pushes_;
@@ -110,6 +117,8 @@ class Scheduler {
   uint64_t waiting_for_deadline_ = 0;
   uint64_t deadline_ = kNever;
   uint64_t now_ = 0;
+  uint64_t restarter_ = 0;
+  bool restart_requested_ = false;
   bool sleeps_ = true;
 };
 

@@ -99,9 +99,8 @@ TEST_CASE("a card that cannot be driven is refused with the reason") {
   FixedDevice device;
   CHECK(refusal(device) == "none");
   CHECK(refusal(device, "torus:2x2") == "torus:2x2 needs cards with 4 ports");
-  device.registers[hls::reg::kFaults] = 1U << 1U;
-  device.registers[hls::reg::kCounters + 4] = 3;
-  CHECK(refusal(device) == "card 1 has lost data: 3 damaged frames on port 1");
+  device.registers[hls::reg::kAlarm] = 3;
+  CHECK(refusal(device) == "card 1 has alarm 3");
   device.is_alive = false;
   CHECK(refusal(device) == "card 1 has stopped");
   device.bytes.resize(4096);

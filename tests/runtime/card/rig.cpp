@@ -36,9 +36,42 @@ std::vector<uint32_t> Random::subset(uint32_t count, uint32_t limit) {
 Rig::Rig(const RigOptions& options)
     : topology_(Topology::parse(options.fabric)),
       hosts_(topology_, sim::load_profile(options.profile), options.cards, options.memory_bytes) {
+  start_drivers();
+}
+
+void Rig::start_drivers() {
   for (uint32_t node = 0; node < size(); ++node) {
-    drivers_.emplace_back(hosts_.device(node), topology_, node, kJobKey);
+    drivers_.emplace_back(hosts_.device(node), topology_, node,
+                          static_cast<uint16_t>(kJobKey + jobs_));
   }
+  ++jobs_;
+}
+
+void Rig::reset_card(uint32_t node) {
+  card::Device& device = hosts_.device(node);
+  device.write_register(hls::reg::kReset, 0);
+  run([&] {
+    const bool resets = hls::shape::kResetting.get(device.read_register(hls::reg::kShape)) != 0;
+    return resets ? Activity::kBusy : Activity::kFinished;
+  });
+}
+
+void Rig::start_next_job() {
+  drivers_.clear();
+  for (uint32_t node = 0; node < size(); ++node) {
+    std::ranges::fill(hosts_.device(node).memory(), std::byte{0});
+  }
+  start_drivers();
+}
+
+uint64_t Rig::total(hls::PortRegister counter) {
+  uint64_t sum = 0;
+  for (uint32_t node = 0; node < size(); ++node) {
+    for (uint32_t port = 0; port < Topology::kPorts; ++port) {
+      sum += hosts_.device(node).read_register(hls::reg::of_port(port, counter));
+    }
+  }
+  return sum;
 }
 
 Team Rig::make_team(const std::vector<uint32_t>& nodes) {
@@ -147,6 +180,7 @@ void Rig::run(const std::function<Activity()>& poll, sim::Cycle interval) {
 void Rig::require_clean() {
   run([&] { return cluster().quiet() ? Activity::kFinished : Activity::kBusy; });
   for (uint32_t node = 0; node < size(); ++node) {
+    driver(node).check_faults();
     for (uint32_t counter = 0; counter < hls::kCounterCount; ++counter) {
       if (driver(node).read_counter(static_cast<hls::Counter>(counter)) == 0) continue;
       throw std::runtime_error("card " + std::to_string(node) + " has counted on counter " +

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "hls/interface/faults.hpp"
 #include "runtime/card/driver.hpp"
 #include "tools/tutti/sim/simulated_hosts.hpp"
 
@@ -75,12 +76,22 @@ class Rig {
   void run(const std::function<Activity()>& poll, sim::Cycle interval = 40);
   // Lets the cards finish, and requires that none has counted anything.
   void require_clean();
+  // Over every port of every card.
+  uint64_t total(hls::PortRegister counter);
+
+  // Returns once the card has let go of its host's memory.
+  void reset_card(uint32_t node);
+  // With new drivers and zeroed memory, after every card's reset.
+  void start_next_job();
 
  private:
+  void start_drivers();
+
   Topology topology_;
   cli::SimulatedHosts hosts_;
   std::deque<card::Driver> drivers_;
   uint64_t keys_used_ = 0;
+  uint16_t jobs_ = 0;
 };
 
 // Bytes between guards, in ordinary or in card-reachable memory.

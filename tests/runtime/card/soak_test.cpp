@@ -1,14 +1,16 @@
 // Many more seeds than CTest runs. `--rng-seed N` takes other ones.
 #include <array>
+#include <iostream>
 #include <string>
 
 #include "tests/runtime/card/schedule.hpp"
+#include "tests/runtime/card/soak.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tutti::test {
 namespace {
 
-TEST_CASE("random collectives on random fabrics") {
+TEST_CASE("random collectives on random fabrics", "[clean]") {
   constexpr uint64_t kFabrics = 150;
   for (uint64_t index = 0; index < kFabrics; ++index) {
     const uint64_t seed = Catch::rngSeed() * kFabrics + index;
@@ -28,6 +30,18 @@ TEST_CASE("random collectives on random fabrics") {
     }
     rig.require_clean();
   }
+}
+
+TEST_CASE("100,000 collectives on noisy cables", "[noisy]") {
+  constexpr size_t kCollectives = 100'000;
+  SoakTotals totals;
+  for (uint64_t index = 0; totals.collectives < kCollectives; ++index) {
+    soak_fabric(Catch::rngSeed() * kCollectives + index, 4, totals);
+    std::cout << totals.collectives << " collectives, " << totals.results << " results checked, "
+              << totals.bad_frames << " bad frames, " << totals.replayed_frames << " replayed\n"
+              << std::flush;
+  }
+  CHECK(totals.replayed_frames > 0);
 }
 
 }  // namespace

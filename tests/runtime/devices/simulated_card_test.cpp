@@ -49,7 +49,7 @@ TEST_CASE_METHOD(Connection, "accesses keep their order through a full ring") {
   for (uint32_t value = 0; value < kWrites; ++value) {
     card->write_register(hls::reg::kArguments, value);
   }
-  CHECK(card->read_register(hls::reg::kFaults) == kWrites);
+  CHECK(card->read_register(hls::reg::kAlarm) == kWrites);
 }
 
 TEST_CASE_METHOD(Connection, "a waiting rank learns why the simulator stopped") {
@@ -63,7 +63,7 @@ TEST_CASE_METHOD(Connection, "a waiting rank learns why the simulator stopped") 
   }
   SECTION("it died") {
     simulator.reset();
-    CHECK_THROWS_WITH(card->read_register(hls::reg::kFaults), "the simulator has died");
+    CHECK_THROWS_WITH(card->read_register(hls::reg::kAlarm), "the simulator has died");
   }
   CHECK(!card->alive());
 }

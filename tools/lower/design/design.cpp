@@ -1,6 +1,7 @@
 #include "tools/lower/design/design.hpp"
 
 #include <cctype>
+#include <utility>
 
 #include "tools/lower/source/executor.hpp"
 
@@ -127,6 +128,10 @@ class Elaborator {
       if (part.type->kind == Kind::kPipeline) {
         module.pipelines[part.offset] = pipelines_.at(in_top.offset);
       }
+      if (part.type->kind == Kind::kRestart) {
+        if (std::exchange(has_restart_, true)) refuse(part, "is the design's second Restart");
+        module.restart_pin = names.claim(join_names(part.name, "held"));
+      }
       if (!is_end(part)) return;
       const bool is_input = part.type->kind == Kind::kStream;
       module.ends.push_back(name_wires(part, is_input, names));
@@ -160,6 +165,7 @@ class Elaborator {
   std::set<uint32_t> connected_;
   Names pin_names_;
   Names module_names_;
+  bool has_restart_ = false;
 };
 
 }  // namespace

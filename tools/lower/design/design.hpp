@@ -29,6 +29,7 @@ struct KernelModule {
   const llvm::Function* tick;
   std::map<uint32_t, const llvm::Function*> pipelines{};  // By offset.
   std::vector<End> ends{};
+  std::string restart_pin{};  // If the kernel has a Restart.
 };
 
 struct KernelInstance {

@@ -57,6 +57,7 @@ class KernelBuilder {
       case Kind::kTable: add_table(part); break;
       case Kind::kPipeline: add_pipeline(part); break;
       case Kind::kClock: add_clock(part); break;
+      case Kind::kRestart: add_restart(part); break;
       default: break;
     }
   }
@@ -154,6 +155,16 @@ class KernelBuilder {
           {now_, graph_.add(now_, graph_.constant(32, 1)), graph_.flag(true), APInt(32, 0), true});
     }
     drive(clock.member("now_"), now_);
+  }
+
+  void add_restart(const Place& restart) {
+    const Value held = netlist_.signal(join_names(restart.name, "q"), 1);
+    add_output(netlist_.names.claim(module_.restart_pin), held);
+    drive(restart.member("request_"), graph_.flag(false));
+    after_tick_.emplace_back([=, this] {
+      netlist_.registers.push_back(
+          {held, sample(restart.member("request_")), graph_.flag(true), APInt(1, 0), true});
+    });
   }
 
   void add_stream(const End& end) {

@@ -13,6 +13,7 @@ void Netlist::for_each_sink(const std::function<void(Value&)>& visit) {
   for (Instance& instance : instances) {
     for (Wire& input : instance.inputs) visit(input.value);
     for (Lane& lane : instance.lanes) visit(lane.in);
+    if (instance.reset != nullptr) visit(instance.reset);
   }
 }
 

@@ -42,6 +42,7 @@ struct Instance {
   // A primitive's lanes are packed onto its pins in_data and out_data, `Width` bits in all.
   bool is_primitive = false;
   std::vector<Lane> lanes{};
+  Value reset = nullptr;  // If not the module's own.
 };
 
 struct Netlist {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tools/lower/design/modules.hpp"
 
 namespace tutti::lower {
@@ -33,6 +35,9 @@ class TopBuilder {
         const std::string prefix = kernel.place.name.empty() ? "kernel" : kernel.place.name;
         if (!end.is_input) drive(channel(kernel.place.offset + end.place.offset), prefix, end);
       }
+    }
+    if (std::ranges::any_of(design_.modules, [](auto& it) { return !it.restart_pin.empty(); })) {
+      held_ = netlist_.signal("restarting", 1);
     }
     for (const End& pin : design_.pins) {
       if (pin.is_input) add_input(pin);
@@ -98,6 +103,11 @@ class TopBuilder {
     const KernelModule& module = design_.modules[kernel.module];
     const std::string name = kernel.place.name.empty() ? "kernel" : kernel.place.name;
     Instance instance{module.name, netlist_.names.claim(join_names("u", name))};
+    if (!module.restart_pin.empty()) {
+      instance.outputs.push_back({module.restart_pin, held_});
+    } else if (held_ != nullptr) {
+      instance.reset = graph_.either(graph_.signal("reset", 1), held_);
+    }
     for (const End& end : module.ends) {
       const Channel& wires = channel(kernel.place.offset + end.place.offset);
       std::vector<Wire>& forward = end.is_input ? instance.inputs : instance.outputs;
@@ -116,6 +126,7 @@ class TopBuilder {
   Netlist netlist_;
   std::map<uint32_t, uint32_t> port_of_stream_;
   std::map<uint32_t, Channel> channels_;
+  Value held_ = nullptr;
 };
 
 }  // namespace

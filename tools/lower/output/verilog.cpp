@@ -168,10 +168,11 @@ class ModuleWriter {
 
   void write_instance(const Instance& instance) {
     std::vector<std::string> parameters;
-    std::vector<std::string> pins = {".clk(clk)", ".reset(reset)"};
     const auto bind = [](const auto& name, const auto& value) {
       return fmt::format(".{}({})", name, value);
     };
+    std::vector<std::string> pins = {
+        ".clk(clk)", bind("reset", instance.reset == nullptr ? "reset" : whole(instance.reset))};
     for (const auto& [name, value] : instance.parameters) parameters.push_back(bind(name, value));
     for (const Wire& input : instance.inputs) pins.push_back(bind(input.name, whole(input.value)));
     for (const Wire& output : instance.outputs) {

@@ -122,7 +122,7 @@ Type Types::record(const llvm::DICompositeType& source) {
   static const std::map<std::string, Kind> primitives = {
       {"Word", Kind::kWord},         {"Kernel", Kind::kKernel}, {"Stream", Kind::kStream},
       {"Port", Kind::kPort},         {"Ram", Kind::kRam},       {"Table", Kind::kTable},
-      {"Pipeline", Kind::kPipeline}, {"Clock", Kind::kClock}};
+      {"Pipeline", Kind::kPipeline}, {"Clock", Kind::kClock},   {"Restart", Kind::kRestart}};
   const std::string primitive = primitive_name(source);
   if (primitive == "UInt") return scalar(source, number_parameter(source));
   Type type;

@@ -29,6 +29,7 @@ enum class Kind : uint8_t {
   kTable,
   kPipeline,
   kClock,
+  kRestart,
   kUnsupported,
 };
 

@@ -41,6 +41,7 @@ struct Experiment {
   uint64_t seed = 1;
   // In place of a barrier on the hosts: any lists, by rank, that use only scratch space.
   std::function<steps::StepList(uint32_t)> lists = nullptr;
+  double bit_error_rate = 0;  // On every cable, from the call's start.
 
   uint32_t ranks() const { return topology.node_count(); }
   const CallTraits& traits() const { return kCalls.at(static_cast<size_t>(call)); }

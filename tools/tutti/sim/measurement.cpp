@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "hls/interface/faults.hpp"
 #include "tools/tutti/sim/layout.hpp"
 #include "tools/tutti/sim/limit.hpp"
 #include "tools/tutti/sim/rank.hpp"
@@ -107,6 +108,7 @@ class Trial {
     settle();
     count_traffic(before, result);
     count_switch_traffic(switches_before, result);
+    if (experiment_.bit_error_rate != 0) result.replayed_frames = replayed_frames();
     result.algorithm = ranks_[experiment_.root].program().algorithm();
     result.note = ranks_[experiment_.root].program().note();
     result.error = first_error();
@@ -130,6 +132,11 @@ class Trial {
     }
     settle();
     cluster_.set_instant_registers(false);
+    if (experiment_.bit_error_rate == 0) return;
+    cluster_.inject(
+        sim::Noise{.bit_error_rate = experiment_.bit_error_rate, .seed = experiment_.seed});
+    // A link that gives up says more than a missed deadline does.
+    patience_ += Cycle{4} * hls::kDefaultLinkTimeout * hls::kTickCycles;
   }
 
   void await_messengers() {
@@ -199,6 +206,18 @@ class Trial {
     for (size_t cable = 0; cable < after.size(); ++cable) {
       count_cable(after[cable] - before[cable], result);
     }
+  }
+
+  uint64_t replayed_frames() {
+    cluster_.set_instant_registers(true);
+    uint64_t frames = 0;
+    for (uint32_t node = 0; node < experiment_.ranks(); ++node) {
+      for (uint32_t port = 0; port < sim::kCardPorts; ++port) {
+        frames += cluster_.host(node).read_register(
+            hls::reg::of_port(port, hls::PortRegister::kReplayed));
+      }
+    }
+    return frames;
   }
 
   // A barrier has no data to check, but no rank may leave it before the farthest can be heard.

@@ -16,6 +16,7 @@ struct Measurement {
   std::string note;  // Why the driver took another algorithm.
   uint64_t cable_words = 0;
   uint64_t busiest_cable_words = 0;  // In one direction.
+  uint64_t replayed_frames = 0;
   uint64_t register_writes = 0;
 
   // The cost of simulating the call, without its set-up. These differ by engine and machine.

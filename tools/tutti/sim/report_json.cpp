@@ -39,6 +39,7 @@ Json describe(const Experiment& experiment) {
     json["profile_values"][std::string(key)] = value;
   }
   json["seed"] = experiment.seed;
+  json["bit_error_rate"] = experiment.bit_error_rate;
   return json;
 }
 
@@ -59,6 +60,7 @@ Json describe(const Outcome& outcome) {
                        {"cable", rounded(limit.cable)}};
   json["cable_words"] = measurement.cable_words;
   json["busiest_cable_words"] = measurement.busiest_cable_words;
+  json["replayed_frames"] = measurement.replayed_frames;
   json["register_writes"] = measurement.register_writes;
 
   const double rate =

@@ -77,8 +77,9 @@ Subcommand add_sim_command(CLI::App& app) {
       "Host time to post a call to the card, and again to complete it");
   add("--engine", "NAME", options->engine, "native, or rtl for Verilator");
   add("--profile", "NAME", options->profile, "alveo-100g, ideal or a TOML file");
-  add("--seed", "NUMBER", options->seed, "The seed of the data");
-  add("--bit-error-rate", "RATE", options->bit_error_rate, "Faults on the links; only 0");
+  add("--seed", "NUMBER", options->seed, "The seed of the data and of bit errors");
+  add("--bit-error-rate", "RATE", options->bit_error_rate,
+      "The chance that a bit on a cable flips");
   parser->add_flag("--json", options->json, "Print JSON instead of a table");
   return {parser, [options] { return simulate(*options); }};
 }

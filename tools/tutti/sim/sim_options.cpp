@@ -160,6 +160,15 @@ void choose_host_algorithm(const std::string& name, Experiment& experiment) {
   if (!is_default) experiment.host_algorithm = names[chosen];
 }
 
+double checked_bit_error_rate(double rate, const Experiment& experiment) {
+  const bool is_chance = rate >= 0 && rate <= 1;
+  if (!is_chance) throw InputError("--bit-error-rate lies from 0 to 1");
+  if (rate != 0 && experiment.reflective) {
+    throw InputError("--bit-error-rate: a reflective ring is modelled without faults");
+  }
+  return rate;
+}
+
 double parse_call_overhead(const std::string& text, const Experiment& experiment) {
   constexpr uint64_t kMostNs = 1'000'000;
   const uint64_t nanoseconds = parse_number("--call-overhead", text);
@@ -178,9 +187,6 @@ double parse_call_overhead(const std::string& text, const Experiment& experiment
 
 std::vector<Experiment> plan_experiments(const SimOptions& options) {
   constexpr std::array<std::string_view, 2> kPlaces = {"card", "host"};
-  if (options.bit_error_rate != 0) {
-    throw InputError("--bit-error-rate: faults on links are not supported; the only rate is 0");
-  }
 
   const std::optional<Topology> reflective_ring = parse_reflective(options.fabric);
   const std::string place = options.on.value_or(reflective_ring ? "host" : "card");
@@ -203,6 +209,7 @@ std::vector<Experiment> plan_experiments(const SimOptions& options) {
   if (experiment.reflective) check_reflective(experiment);
   place_ends(options, experiment);
   const std::vector<uint64_t> sizes = parse_bytes(options, experiment);
+  experiment.bit_error_rate = checked_bit_error_rate(options.bit_error_rate, experiment);
   experiment.call_overhead_ns = parse_call_overhead(options.call_overhead, experiment);
   if (experiment.on_host && experiment.call != Call::kSend) {
     choose_host_algorithm(options.algorithm, experiment);
