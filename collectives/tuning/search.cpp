@@ -40,8 +40,17 @@ class Search {
     return kept;
   }
 
-  // A tie changes nothing, or noise would fill the table with crossovers.
   size_t winner(uint64_t bytes, const std::vector<size_t>& choices, size_t incumbent) {
+    size_t best = play(bytes, choices, incumbent);
+    const bool has_first = std::ranges::count(choices, 0) != 0;
+    for (uint32_t match = 0; has_first && best != 0 && match < options_.rematches; ++match) {
+      best = play(bytes, {0, best}, best);
+    }
+    return best;
+  }
+
+  // A tie changes nothing, or noise would fill the table with crossovers.
+  size_t play(uint64_t bytes, const std::vector<size_t>& choices, size_t incumbent) {
     if (choices.size() == 1) return choices.front();
     const std::vector<double> times = contest_.measure(bytes, choices);
     outcome_.timed += choices.size();

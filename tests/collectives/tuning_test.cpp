@@ -130,13 +130,13 @@ TEST_CASE("the search finds the crossovers, and times nothing hopeless") {
   CHECK(outcome.pruned >= 5);
 }
 
-TEST_CASE("noise within the margin leaves the first choice everywhere") {
+TEST_CASE("noise leaves the first choice everywhere") {
   size_t turn = 0;
   const Contest contest = {.choices = 2, .measure = [&](uint64_t, std::span<const size_t>) {
                              return std::vector{1.0, ++turn % 2 == 0 ? 0.95 : 1.05};
                            }};
-  CHECK(search(contest, {.sizes = {1, 2, 4, 8}, .margin = 0.1}).reigns ==
-        std::vector<Reign>{{0, 0}});
+  CHECK(search(contest, {.sizes = {1, 2, 4, 8}, .margin = 0.1}).reigns == std::vector<Reign>{{0, 0}});
+  CHECK(search(contest, {.sizes = {1, 2, 4, 8}, .rematches = 1}).reigns == std::vector<Reign>{{0, 0}});
 }
 
 }  // namespace
