@@ -28,7 +28,7 @@ struct SearchOptions {
   uint64_t unit = 1;                 // Every size is a multiple.
   double margin = 0.01;              // Within this share of the best is as good.
   uint32_t halvings = 5;             // Of the sizes between which a crossover lies.
-  uint32_t rematches = 0;  // That a choice must also win to displace the first.
+  uint32_t rematches = 0;            // That a choice must also win to displace the first.
   double hopeless = 2;               // A choice priced so many times the cheapest is not timed.
 };
 

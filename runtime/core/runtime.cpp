@@ -120,6 +120,7 @@ void Runtime::start(const std::shared_ptr<Group>& group, const std::shared_ptr<R
   if (request->collective.fold.is_users) {
     throw std::logic_error("a user's operation cannot run on the progress thread");
   }
+  statistics_.set_shared(true);
   progress_.add(group, request, perform(*group, *request));
 }
 

@@ -43,6 +43,8 @@ class Runtime {
   // Collective and blocking.
   void prepare(Group& group);
 
+  // A promise, before the first call, that makes counting quicker.
+  void expect_one_call_at_a_time() { statistics_.set_shared(false); }
   // Counts a call that the host MPI runs.
   void count_host_call(const Call& call);
 

@@ -16,6 +16,12 @@ namespace tutti::core {
 // Any thread may count. Reading is for when they have stopped.
 class Statistics {
  public:
+  // Whether threads may count at once. If not, counting needs no locked instruction, which would
+  // wait for the last collective's stores to reach their readers.
+  void set_shared(bool is_shared) {
+    if (is_shared != is_shared_) is_shared_ = is_shared;
+  }
+
   void count_call(const Call& call, const Choice& choice) {
     if (!call.counted) return;
     add(at(call.routine, choice.path), 1);
@@ -47,8 +53,14 @@ class Statistics {
     return cycles_at(routine) + 2 + kPathNames.size() + static_cast<size_t>(reason);
   }
   void add(size_t index, uint64_t amount) {
-    std::atomic_ref(counters_[index]).fetch_add(amount, std::memory_order_relaxed);
+    if (is_shared_) {
+      std::atomic_ref(counters_[index]).fetch_add(amount, std::memory_order_relaxed);
+    } else {
+      counters_[index] += amount;
+    }
   }
+
+  bool is_shared_ = true;
 
   std::array<uint64_t, kRoutineNames.size() * kRowSize> counters_{};
 };

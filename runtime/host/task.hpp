@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "runtime/host/frames.hpp"
+
 namespace tutti::host {
 
 enum class Step : uint8_t {
@@ -18,6 +20,9 @@ enum class Step : uint8_t {
 class [[nodiscard]] Task {
  public:
   struct Promise {
+    static void* operator new(size_t bytes) { return allocate_frame(bytes); }
+    static void operator delete(void* frame, size_t bytes) { free_frame(frame, bytes); }
+
     Task get_return_object() { return Task(Handle::from_promise(*this)); }
     static std::suspend_always initial_suspend() noexcept { return {}; }
     static std::suspend_always final_suspend() noexcept { return {}; }

@@ -17,6 +17,9 @@ class Describer {
   // kind, the rank and the size.
   void describe(const Arguments& arguments, Description& description);
 
+  Datatypes& datatypes() { return datatypes_; }
+  const Operations& operations() const { return operations_; }
+
  private:
   // Open MPI takes uncommitted types for some buffers, and programs have come to rely on that.
   enum class Commit : bool { kOptional, kRequired };

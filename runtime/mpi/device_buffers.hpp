@@ -17,6 +17,8 @@ class DeviceBuffers {
   // The same on every rank.
   bool are_expected() const { return are_expected_; }
 
+  const PlainMemory& plain_memory() const { return plain_; }
+
   // For an offloadable call.
   bool are_in(const Arguments& arguments, const Description& description) const {
     return (description.sends && holds(arguments.send, description.send_type, description)) ||

@@ -44,6 +44,9 @@ int world_rank() {
 
 Layer::Layer() : runtime_(world_, core::agree_on_settings(world_), simulator_beside_library()) {
   if (runtime_.offloads()) offloader_.emplace(runtime_);
+  int level = MPI_THREAD_MULTIPLE;
+  require_success(PMPI_Query_thread(&level));
+  if (level != MPI_THREAD_MULTIPLE) runtime_.expect_one_call_at_a_time();
 }
 
 void Layer::before_init() {

@@ -10,6 +10,7 @@
 #include "runtime/mpi/members.hpp"
 #include "runtime/mpi/offloaded.hpp"
 #include "runtime/mpi/payload.hpp"
+#include "runtime/mpi/plain_call.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -55,6 +56,14 @@ int Offloader::run(const Arguments& arguments) {
     runtime_.count_host_call(
         {.routine = arguments.routine, .left_to_host = core::Reason::kIntercommunicator});
     return kLeftToHost;
+  }
+  if (group.is_introduced() && !device_buffers_.are_expected()) {
+    PlainCall plain(arguments, kKinds[static_cast<size_t>(arguments.routine)]);
+    if (plain.complete(
+            arguments, communicator,
+            {describer_.datatypes(), describer_.operations(), device_buffers_.plain_memory()})) {
+      return runtime_.run(group, plain.call, plain.collective) ? MPI_SUCCESS : kLeftToHost;
+    }
   }
   Description description = describe(arguments, communicator, /*nonblocking=*/false);
   if (description.fault != nullptr) return refuse(arguments, description);

@@ -135,8 +135,10 @@ TEST_CASE("noise leaves the first choice everywhere") {
   const Contest contest = {.choices = 2, .measure = [&](uint64_t, std::span<const size_t>) {
                              return std::vector{1.0, ++turn % 2 == 0 ? 0.95 : 1.05};
                            }};
-  CHECK(search(contest, {.sizes = {1, 2, 4, 8}, .margin = 0.1}).reigns == std::vector<Reign>{{0, 0}});
-  CHECK(search(contest, {.sizes = {1, 2, 4, 8}, .rematches = 1}).reigns == std::vector<Reign>{{0, 0}});
+  CHECK(search(contest, {.sizes = {1, 2, 4, 8}, .margin = 0.1}).reigns ==
+        std::vector<Reign>{{0, 0}});
+  CHECK(search(contest, {.sizes = {1, 2, 4, 8}, .rematches = 1}).reigns ==
+        std::vector<Reign>{{0, 0}});
 }
 
 }  // namespace

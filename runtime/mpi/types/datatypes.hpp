@@ -27,6 +27,9 @@ class Datatypes {
     return type != nullptr ? type : look_up(handle);
   }
 
+  // Null unless find() has seen it.
+  const Datatype* find_known(MPI_Datatype handle) const { return cache_->find(handle); }
+
   bool is_committed(const Datatype& type, MPI_Datatype handle) const {
     return type.is_committed.load(std::memory_order_relaxed) || has_been_committed(type, handle);
   }

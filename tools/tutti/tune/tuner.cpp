@@ -20,7 +20,8 @@ using tuning::Path;
 constexpr uint32_t kMostPricedRanks = 256;
 
 // A real clock is noisy, and a real host has caches that the models lack.
-const tuning::SearchOptions kOnRealHosts = {.margin = 0.1, .halvings = 2, .rematches = 2, .hopeless = 3};
+const tuning::SearchOptions kOnRealHosts = {
+    .margin = 0.1, .halvings = 2, .rematches = 2, .hopeless = 3};
 
 std::vector<uint64_t> default_sizes(CollectiveKind kind, const Stand& stand) {
   constexpr uint64_t kBytesOfAllBlocks = uint64_t{64} << 20U;
