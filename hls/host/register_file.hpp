@@ -63,7 +63,7 @@ struct RegisterFile : Kernel<RegisterFile<Bits, Ports, Listeners>> {
     UInt<16> counters[kCounterCount];
     uint32_t completions[kEngineCounterCount] = {};
     UInt<kFirstHarmless> faults;
-    NodeAddress node;
+    UInt<alarm_word::kNode.width> node;
     uint32_t alarm = 0;
     UInt<alarm_word::kCode.width> abort_code;
     UInt<2> drained;

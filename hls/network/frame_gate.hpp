@@ -1,5 +1,6 @@
 // Holds a frame's words until their verdict, then passes the packet to its channel or drops it.
 // A header takes one cycle and so does each word, which keeps up with any cable.
+// A dropped frame has no credit, so it never waits for a channel.
 #pragma once
 
 #include "hls/network/frame_checker.hpp"
@@ -25,7 +26,7 @@ struct FrameGate : Kernel<FrameGate<Bits>> {
   void pass_header() {
     const Verdict& verdict = frames.heads.peek();
     Port<Header>& out = channels[verdict.header.channel].heads;
-    if (out.full()) return;
+    if (verdict.good && out.full()) return;
     if (verdict.good) out.write(verdict.header);
     good_ = verdict.good;
     channel_ = verdict.header.channel;
@@ -35,7 +36,7 @@ struct FrameGate : Kernel<FrameGate<Bits>> {
 
   void pass_word() {
     Port<Word<Bits>>& out = channels[channel_].words;
-    if (frames.words.empty() || out.full()) return;
+    if (frames.words.empty() || (good_ && out.full())) return;
     const Word<Bits>& word = frames.words.read();
     if (good_) out.write(word);
     --words_left_;

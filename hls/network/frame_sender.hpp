@@ -98,6 +98,11 @@ struct FrameSender : Kernel<FrameSender<Bits>> {
     reported_ = trailer_.credits;
   }
 
+  // A packet's words may be behind those for another link, and no answer leaves in mid-frame.
+  static bool can_begin(const PacketInlet<Bits, 2, 16>& inlet) {
+    return !inlet.heads.empty() && (inlet.heads.peek().words == 0 || !inlet.words.empty());
+  }
+
   void begin_frame() {
     if (wanted_round_ != trailer_.round) return;
     const bool takes_new = up_ && !halted_ && !replay_.is_replaying() && replay_.has_room();
@@ -115,8 +120,8 @@ struct FrameSender : Kernel<FrameSender<Bits>> {
       trailer_.kind = entry.has_packet ? FrameKind::kPacket : FrameKind::kCredits;
       trailer_.header = entry.header;
       if (entry.has_packet) words_left_ = entry.header.words;
-    } else if (takes_new && !(packets.heads.empty() && scheduled.heads.empty())) {
-      from_switch_ = packets.heads.empty() || (!scheduled.heads.empty() && !from_switch_);
+    } else if (takes_new && (can_begin(packets) || can_begin(scheduled))) {
+      from_switch_ = !can_begin(packets) || (can_begin(scheduled) && !from_switch_);
       source_ = from_switch_ ? Source::kSwitch : Source::kRouter;
       trailer_.kind = FrameKind::kPacket;
       trailer_.header = from_switch_ ? scheduled.heads.read() : packets.heads.read();

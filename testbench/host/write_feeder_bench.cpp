@@ -83,12 +83,14 @@ TEST_CASE("a completion waits for its data's response, and is not written if tha
   Bench<WriteFeeder<512>> bench;
   auto& dut = bench.dut();
   loop_back(bench);
-  const PlannedWrite data{
-      .words = 1, .tail_bytes = 64, .receipt = {3, true, false}, .refused = fate == kRefused};
-  const PlannedWrite done{.words = 1, .tail_bytes = 16, .is_status = true, .vouches = true};
+  const PlannedWrite data{0, 0, 0, 1, 64, {3, true, false}, false, fate == kRefused};
+  PlannedWrite done{0, 0, 0, 1, 16, {}, true};
+  done.vouches = true;
   PlannedWrite alarm = done;
   alarm.is_alarm = true;
-  bench.send_all(dut.planned, {data, done, alarm, {.is_end = true}});
+  PlannedWrite end;
+  end.is_end = true;
+  bench.send_all(dut.planned, {data, done, alarm, end});
   bench.send(dut.words[0], {});
   bench.run(100);
   if (fate != kRefused) {

@@ -35,3 +35,19 @@ TEST_CASE("a frame takes as long to pass as to arrive") {
   CHECK(latency(bench, dut.frames.heads, dut.channels[0].heads) == 2);
   CHECK(duration(bench, dut.channels[0].words) == 10 * 33 - 1);
 }
+
+TEST_CASE("a bad frame does not wait for a channel that is full") {
+  Bench<FrameGate<512>> bench;
+  auto& dut = bench.dut();
+  bench.set_stalls(dut.channels[0].heads, 1);
+  bench.set_stalls(dut.channels[0].words, 1);
+  Verdict verdict{{}, true};
+  verdict.header.words = 1;
+  for (int frame = 0; frame < 4; ++frame) {
+    verdict.good = frame != 2;
+    verdict.header.channel = frame / 3;
+    send_packet(bench, dut.frames, verdict, random_words(bench.random(), 1));
+  }
+  bench.run(100);
+  CHECK(bench.received(dut.channels[1].words).size() == 1);
+}

@@ -176,6 +176,17 @@ TEST_CASE("packets wait until the link is up") {
   CHECK(bench.received(dut.cable).size() == 3);
 }
 
+TEST_CASE("a header whose words have not come holds up no answer") {
+  SenderBench<512> bench;
+  auto& dut = bench.dut();
+  bench.send(dut.packets.heads, random_header(bench.random(), 1));
+  bench.drain();
+  bench.send(dut.feedback, {{}, {}, false, false, true});
+  bench.trailer.kind = FrameKind::kAnswer;
+  bench.expect({});
+  bench.check();
+}
+
 TEST_CASE("an alarm cuts short a frame whose words do not come, and no packet follows it") {
   SenderBench<512> bench;
   auto& dut = bench.dut();
