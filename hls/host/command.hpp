@@ -36,6 +36,15 @@ struct Command {
   }
 };
 
+// Each means something only for the commands that have it.
+struct RangesThatFit {
+  bool source = false;
+  bool destination = false;
+  bool landing = false;
+  bool fold_windows = false;
+  bool multicast_window = false;
+};
+
 enum class IssueKind : uint8_t {
   kQueued,    // Its group's queue waits for a completion.
   kUnqueued,  // A put or an advance.
@@ -52,6 +61,7 @@ struct Issue {
   Generation generation{};
   IssueKind kind = IssueKind::kQueued;
   bool open = false;
+  RangesThatFit fits{};
 };
 
 struct QueueEntry {

@@ -9,8 +9,7 @@ namespace hls {
 template <int Bits>
 class CommandChecks {
  public:
-  CommandChecks(const Command& command, uint32_t memory_words)
-      : command_(command), memory_words_(memory_words) {}
+  explicit CommandChecks(const Issue& issue) : command_(issue.command), fits_(issue.fits) {}
 
   bool is_good_collective() const {
     if (command_.is_small()) return knows_fold() || !command_.folds_inline();
@@ -22,7 +21,7 @@ class CommandChecks {
     const uint32_t tail_bytes = doorbell::kPutTailBytes.get(command_.doorbell);
     if (command_.is(Opcode::kSmallPut)) return is_count(tail_bytes, kSmallBytes);
     return is_count(tail_bytes, kWordBytes) && is_count(at(argument::kWords), kMaxStreamWords) &&
-           is_in_memory(argument::kSource, vector_words());
+           fits_.source;
   }
 
  private:
@@ -31,25 +30,10 @@ class CommandChecks {
   uint32_t at(uint32_t index) const { return command_.arguments[index]; }
   uint32_t ring_log() const { return layout::kRingLog.get(at(argument::kLayout)); }
   uint32_t children() const { return layout::kChildCount.get(at(argument::kLayout)); }
-  uint32_t vector_words() const {
-    return command_.is_put() || ring_log() == 0 ? at(argument::kWords) : 1U << ring_log();
-  }
-
-  bool is_in_memory(uint32_t start, uint32_t words) const {
-    return uint64_t{at(start)} + words <= memory_words_;
-  }
 
   bool knows_fold() const {
     return can_fold(static_cast<ElementType>(doorbell::kType.get(command_.doorbell)),
                     static_cast<Operation>(doorbell::kOperation.get(command_.doorbell)));
-  }
-
-  // Whether a window for each sender, end to end, lies in a buffer.
-  static bool fits(uint32_t windows, uint32_t senders = 1) {
-    constexpr uint32_t kLargestLog = index_bits(kBufferWords);
-    const uint32_t size_log = window::kSizeLog.get(windows);
-    const UInt<kLargestLog + 3> words = senders << size_log;
-    return size_log <= kLargestLog && window::kBase.get(windows) + words <= kBufferWords;
   }
 
   bool is_good_exchange() const {
@@ -59,8 +43,7 @@ class CommandChecks {
                             phases::kFirst.get(range) <= phases::kEnd.get(range) &&
                             phases::kEnd.get(range) <= kMaxPhases;
     return (!is_scheduled(command_) || has_phases) && at(argument::kSteps) <= kMaxSteps &&
-           at(argument::kArrivals) <= kMaxSteps &&
-           is_in_memory(argument::kLanding, at(argument::kLandingWords));
+           at(argument::kArrivals) <= kMaxSteps && fits_.landing;
   }
 
   bool is_good_ring() const {
@@ -72,16 +55,11 @@ class CommandChecks {
   }
 
   bool is_good_stream() const {
-    const uint32_t windows = at(argument::kFoldWindows);
-    const bool may_fold =
-        knows_fold() && fits(windows, children()) && fits(windows >> window::kBits);
+    const bool may_fold = knows_fold() && fits_.fold_windows;
     // A ring writes only one stretch, so its destination may start before the memory does.
-    const bool may_write = command_.is(Opcode::kReduceScatter)
-                               ? is_good_ring()
-                               : is_in_memory(argument::kDestination, vector_words());
+    const bool may_write = command_.is(Opcode::kReduceScatter) ? is_good_ring() : fits_.destination;
     return (command_.folds_stream() ? may_fold : command_.is(Opcode::kBroadcast)) && may_write &&
-           is_in_memory(argument::kSource, vector_words()) &&
-           fits(at(argument::kMulticastWindow)) &&
+           fits_.source && fits_.multicast_window &&
            is_count(at(argument::kWords), kMaxStreamWords) &&
            is_count(layout::kTailBytes.get(at(argument::kLayout)), kWordBytes) &&
            children() <= (command_.is_line() ? 1 : kMaxChildren) &&
@@ -89,7 +67,7 @@ class CommandChecks {
   }
 
   const Command& command_;
-  uint32_t memory_words_;
+  const RangesThatFit& fits_;
 };
 
 }  // namespace hls

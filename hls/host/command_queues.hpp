@@ -6,7 +6,7 @@
 // kernel spends a cycle on each slot to make the whole card forget it.
 #pragma once
 
-#include "hls/host/command.hpp"
+#include "hls/host/command_ranges.hpp"
 
 namespace tutti {
 namespace hls {
@@ -25,7 +25,8 @@ struct CommandQueues : Kernel<CommandQueues> {
   void tick() {
     const bool has_setting = !settings.empty();
     if (has_setting && !changes_group(settings.peek())) {
-      settings.read();
+      const Setting& setting = settings.read();
+      if (setting.address == reg::kMemoryWords) memory_words_ = setting.value;
       return;
     }
     if (issued.full() || fetches.full() || changes.full() || misuses.full()) return;
@@ -42,6 +43,7 @@ struct CommandQueues : Kernel<CommandQueues> {
     issue.number = group.number;
     issue.generation = group.generation;
     issue.open = group.open;
+    issue.fits = ranges_that_fit(issue.command, memory_words_);
 
     if (sweeping_) {
       sweep(issue, group);
@@ -146,6 +148,7 @@ struct CommandQueues : Kernel<CommandQueues> {
   }
 
   Table<Group, kGroupSlots> groups_;
+  uint32_t memory_words_ = 0;
   Slot forced_slot_;
   bool sweeping_ = true;
   bool overflowed_ = false;

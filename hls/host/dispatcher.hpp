@@ -13,7 +13,6 @@ namespace hls {
 
 template <int Bits>
 struct Dispatcher : Kernel<Dispatcher<Bits>> {
-  Stream<Setting> settings;
   Stream<Issue> issued;
   Port<Pattern> patterns;
   Port<Contribution<Bits>> contributions;
@@ -30,10 +29,6 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
 
   void tick() {
     if (!issued.empty() && has_room()) dispatch(issued.read());
-    if (!settings.empty()) {
-      const Setting& setting = settings.read();
-      if (setting.address == reg::kMemoryWords) memory_words_ = setting.value;
-    }
   }
 
  private:
@@ -45,7 +40,7 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
   }
 
   void dispatch(const Issue& issue) {
-    const CommandChecks<Bits> checks(issue.command, memory_words_);
+    const CommandChecks<Bits> checks(issue);
     if (issue.kind == IssueKind::kQueued) {
       start_collective(issue, checks.is_good_collective());
     } else if (issue.kind == IssueKind::kUnqueued && issue.command.is_put()) {
@@ -117,7 +112,6 @@ struct Dispatcher : Kernel<Dispatcher<Bits>> {
     ++put_number_;
   }
 
-  uint32_t memory_words_ = 0;
   Number put_number_;
   Slot switch_owner_;
   bool switch_taken_ = false;

@@ -15,7 +15,7 @@ namespace hls {
 // `Listeners` kernels outside this part have settings.
 template <int Bits, int Ports, int Listeners>
 struct HostInterface {
-  RegisterFile<Bits, Ports, Listeners + Ports + 6> registers;
+  RegisterFile<Bits, Ports, Listeners + Ports + 5> registers;
   CommandQueues queues;
   CommandFetcher<Bits> fetcher;
   Dispatcher<Bits> dispatcher;
@@ -30,7 +30,6 @@ struct HostInterface {
     connect(registers.settings[Listeners + 2], write_planner.settings);
     connect(registers.settings[Listeners + 3], read_collector.settings);
     connect(registers.settings[Listeners + 4], write_feeder.settings);
-    connect(registers.settings[Listeners + 5], dispatcher.settings);
 
     connect(registers.commands, queues.doorbells);
     connect(queues.fetches, fetcher.fetches);
@@ -53,7 +52,7 @@ struct HostInterface {
   }
 
   void attach(int port, LinkKeeper& keeper) {
-    connect(registers.settings[Listeners + 6 + port], keeper.settings);
+    connect(registers.settings[Listeners + 5 + port], keeper.settings);
     connect(registers.link_queries[port], keeper.queries);
     connect(keeper.answers, registers.link_answers[port]);
     connect(keeper.alarms, registers.link_alarms[port]);

@@ -129,3 +129,53 @@ TEST_CASE("an idle queue issues in one cycle, and puts and advances pass a busy 
   CHECK(first == bench.cycles(dut.doorbells).at(0) + 2);
   CHECK(bench.cycles(dut.issued).back() == first + 3);
 }
+
+TEST_CASE("vectors may end with the memory and windows with their buffer, but no later") {
+  constexpr uint32_t kMemoryWords = 5000;
+  struct Limit {
+    Opcode opcode;
+    uint32_t ring_log;
+    uint32_t argument;
+    uint32_t greatest;
+    bool RangesThatFit::* range;
+  };
+  using Fits = RangesThatFit;
+  using enum Opcode;
+  // All other arguments are 100.
+  const Limit limits[] = {
+      {kAllreduce, 0, argument::kSource, kMemoryWords - 100, &Fits::source},
+      {kAllreduce, 0, argument::kDestination, kMemoryWords - 100, &Fits::destination},
+      {kAllreduce, 0, argument::kWords, kMemoryWords - 100, &Fits::source},
+      {kAllreduce, 10, argument::kSource, kMemoryWords - 1024, &Fits::source},
+      {kAllreduce, 10, argument::kDestination, kMemoryWords - 1024, &Fits::destination},
+      {kPut, 10, argument::kSource, kMemoryWords - 100, &Fits::source},
+      {kExchange, 0, argument::kLanding, kMemoryWords - 100, &Fits::landing},
+      {kExchange, 0, argument::kLandingWords, kMemoryWords - 100, &Fits::landing},
+      {kAllreduce, 0, argument::kMulticastWindow, 0xB000, &Fits::multicast_window},
+      {kAllreduce, 0, argument::kMulticastWindow, 2047, &Fits::multicast_window},
+      {kAllreduce, 0, argument::kFoldWindows, 0x9000 | 512, &Fits::fold_windows}};
+  QueuesBench bench;
+  configure(bench, {{reg::kMemoryWords, kMemoryWords}});
+  for (const Limit& limit : limits) {
+    for (const uint32_t value : {limit.greatest, limit.greatest + 1, ~0U - 3}) {
+      CAPTURE(limit.argument, value);
+      Command command = command_of(limit.opcode, 3);
+      std::ranges::fill(command.arguments, 100);
+      command.arguments[argument::kLayout] =
+          static_cast<uint32_t>(layout::kChildCount.put(3) | layout::kRingLog.put(limit.ring_log));
+      command.arguments[limit.argument] = value;
+      bench.send(bench.dut().doorbells, command);
+      bench.drain(10);
+      CHECK(bench.received(bench.dut().issued).back().fits.*limit.range ==
+            (value == limit.greatest));
+      bench.retire();
+    }
+  }
+
+  // The host's window is the high half.
+  Command command = command_of(kAllreduce, 3);
+  command.arguments[argument::kFoldWindows] = (0x1000U | 2047U) << window::kBits;
+  bench.send(bench.dut().doorbells, command);
+  bench.drain(10);
+  CHECK(!bench.received(bench.dut().issued).back().fits.fold_windows);
+}

@@ -5,18 +5,13 @@
 
 namespace {
 
-constexpr uint32_t kMemoryWords = 5000;
-
-struct DispatcherBench : Bench<Dispatcher<512>> {
-  DispatcherBench() { configure(*this, {{reg::kMemoryWords, kMemoryWords}}); }
-};
-
 Issue notice_of(IssueKind kind, uint32_t slot) {
   return {{}, slot, 0, 0, kind};
 }
 
 Issue issue_of(Opcode opcode, uint64_t more = 0) {
-  Issue issue{command_of(opcode, 9, more), 9, 1234, 5, IssueKind::kQueued, true};
+  Issue issue{command_of(opcode, 9, more),   9, 1234, 5, IssueKind::kQueued, true,
+              {true, true, true, true, true}};
   uint32_t(&arguments)[kArgumentCount] = issue.command.arguments;
   for (uint32_t index = 0; index < kArgumentCount; ++index) arguments[index] = 100 + index;
   arguments[argument::kLayout] = static_cast<uint32_t>(
@@ -57,6 +52,11 @@ Issue with(Issue issue, uint32_t index, uint64_t value) {
   return issue;
 }
 
+Issue without(Issue issue, bool RangesThatFit::* range) {
+  issue.fits.*range = false;
+  return issue;
+}
+
 // Sources, sinks and whether it completes.
 using Role = std::tuple<uint32_t, uint32_t, bool>;
 Role role_of(const FlowOrder& order) {
@@ -66,7 +66,7 @@ Role role_of(const FlowOrder& order) {
 }  // namespace
 
 TEST_CASE("stream commands give each engine its role") {
-  DispatcherBench bench;
+  Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
   for (const Opcode opcode : {Opcode::kReduce, Opcode::kAllreduce, Opcode::kBroadcast}) {
     for (const uint64_t root : {0, 1})
@@ -98,7 +98,7 @@ TEST_CASE("stream commands give each engine its role") {
 }
 
 TEST_CASE("lines and rings use the reduction engine alone") {
-  DispatcherBench bench;
+  Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
   const uint64_t last = doorbell::kIsRoot.put(1);
   for (const Opcode opcode : {Opcode::kScan, Opcode::kExscan})
@@ -126,7 +126,7 @@ TEST_CASE("lines and rings use the reduction engine alone") {
 }
 
 TEST_CASE("a small scan is a pattern that folds, with its payload or without") {
-  DispatcherBench bench;
+  Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
   bench.send_all(dut.issued, {issue_of(Opcode::kSmallScan),
                               issue_of(Opcode::kSmallScan, doorbell::kIsExclusive.put(1)),
@@ -138,7 +138,7 @@ TEST_CASE("a small scan is a pattern that folds, with its payload or without") {
 }
 
 TEST_CASE("an exchange gets a pattern, a program, a landing and an account") {
-  DispatcherBench bench;
+  Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
   const Issue longest = with(with(exchange_of(2, 0, kMaxPhases), argument::kSteps, kMaxSteps),
                              argument::kArrivals, kMaxSteps);
@@ -170,7 +170,7 @@ TEST_CASE("an exchange gets a pattern, a program, a landing and an account") {
 }
 
 TEST_CASE("one exchange has the switch until it has completed, and a close reaches every engine") {
-  DispatcherBench bench;
+  Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
   Issue other = exchange_of(1, 0, 4);
   other.slot = 10;
@@ -189,38 +189,8 @@ TEST_CASE("one exchange has the switch until it has completed, and a close reach
     CHECK(each_of(bench.received(*engine), &FlowOrder::is_cancel) == std::vector(3, true));
 }
 
-TEST_CASE("vectors may end with the memory and windows with their buffer, but no later") {
-  DispatcherBench bench;
-  auto& dut = bench.dut();
-  const Issue staged = issue_of(Opcode::kAllreduce);
-  const Issue whole = with(staged, argument::kLayout, layout::kTailBytes.put(8));
-  // Each with its greatest good value.
-  const std::vector<std::tuple<Issue, uint32_t, uint32_t>> limits = {
-      {whole, argument::kSource, kMemoryWords - 100},
-      {whole, argument::kDestination, kMemoryWords - 100},
-      {whole, argument::kWords, kMemoryWords - 102},
-      {staged, argument::kSource, kMemoryWords - 1024},
-      {staged, argument::kDestination, kMemoryWords - 1024},
-      {put_of(Opcode::kPut, 8), argument::kSource, kMemoryWords - 100},
-      {exchange_of(0, 0, 0), argument::kLanding, kMemoryWords - 107},
-      {exchange_of(0, 0, 0), argument::kLandingWords, kMemoryWords - 106},
-      {staged, argument::kMulticastWindow, 0xB000},
-      {staged, argument::kMulticastWindow, 0x0000 | 2047},
-      {staged, argument::kFoldWindows, 0x9000 | 1024}};
-  size_t refused = 0;
-  for (const auto& [issue, index, most] : limits) {
-    CAPTURE(index, most);
-    for (const uint32_t value : {most, most + 1, ~0U - 3}) {
-      bench.send(dut.issued, with(issue, index, value));
-      bench.drain(10);
-      refused += value == most ? 0 : 1;
-      CHECK(bench.received(dut.refusals).size() == refused);
-    }
-  }
-}
-
 TEST_CASE("small commands, advances and puts take a cycle each") {
-  DispatcherBench bench;
+  Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
   bench.set_stalls(0);
   Issue advance = issue_of(Opcode::kAdvance, doorbell::kFrames.put(70));
@@ -249,7 +219,7 @@ TEST_CASE("small commands, advances and puts take a cycle each") {
 }
 
 TEST_CASE("a bad command gets an error and starts nothing") {
-  DispatcherBench bench;
+  Bench<Dispatcher<512>> bench;
   auto& dut = bench.dut();
   const Issue ring = line_of(Opcode::kReduceScatter, 1);
   const Issue allreduce = issue_of(Opcode::kAllreduce);
@@ -260,10 +230,11 @@ TEST_CASE("a bad command gets an error and starts nothing") {
       issue_of(Opcode::kAdvance),
       issue_of(Opcode::kSmallAllreduce, doorbell::kType.put(kElementTypes)),
       issue_of(Opcode::kReduce, doorbell::kOperation.put(kOperations)),
-      with(allreduce, argument::kFoldWindows, 0xB000),
-      with(allreduce, argument::kFoldWindows, 0xC0000000),
-      with(allreduce, argument::kFoldWindows, (0x1000U | 2047U) << 16U),
-      with(allreduce, argument::kMulticastWindow, 0xC000),
+      without(allreduce, &RangesThatFit::source),
+      without(allreduce, &RangesThatFit::destination),
+      without(allreduce, &RangesThatFit::fold_windows),
+      without(allreduce, &RangesThatFit::multicast_window),
+      without(exchange_of(0, 0, 0), &RangesThatFit::landing),
       with(allreduce, argument::kWords, 0),
       with(allreduce, argument::kWords, kMaxStreamWords + 1),
       with(allreduce, argument::kLayout, 0),
@@ -287,6 +258,7 @@ TEST_CASE("a bad command gets an error and starts nothing") {
       with(exchange_of(0, 0, 0), argument::kSteps, kMaxSteps + 1),
       with(exchange_of(0, 0, 0), argument::kArrivals, kMaxSteps + 1),
       put_of(Opcode::kSmallPut, 61),
+      without(put_of(Opcode::kPut, 8), &RangesThatFit::source),
       put_of(Opcode::kPut, 0)};
   Issue closed = issue_of(Opcode::kBarrier);
   closed.open = false;
@@ -305,5 +277,5 @@ TEST_CASE("a bad command gets an error and starts nothing") {
   bench.send_all(dut.issued, std::vector(3, put_of(Opcode::kSmallPut, 8)));
   const HostWrite& refusal = bench.receive(dut.refusals, expected.size() + 1).back();
   CHECK((refusal.outcome == Outcome::kQueueFull && refusal.queue == kPutQueue &&
-         refusal.number == 4));
+         refusal.number == 5));
 }
