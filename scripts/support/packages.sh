@@ -17,12 +17,14 @@ test_packages=(
 test_packages+=("${infiniband_packages[@]}")
 lint_packages=(
   git clang-format-19 clang-tidy-19 clang-19 libclang-19-dev llvm-19-dev shellcheck verilator python3
-  python3-venv
+  python3-venv libclang-rt-19-dev
 )
 figure_packages=(python3 python3-matplotlib)
+fuzz_packages=("${build_packages[@]}" clang-19 libclang-rt-19-dev llvm-19)
 
 install_demo_packages() { install_packages "${build_packages[@]}"; }
 install_test_packages() { install_packages "${test_packages[@]}"; }
+install_fuzz_packages() { install_packages "${fuzz_packages[@]}"; }
 install_lint_packages() { install_packages "${lint_packages[@]}"; }
 install_figure_packages() { install_packages "${figure_packages[@]}"; }
 
