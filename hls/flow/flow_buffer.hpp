@@ -108,11 +108,15 @@ struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
   }
 
   void read_word() {
-    if (has_word_ && !operands.full() && !overlaps.full()) {
-      const Cell& cell = cells_.data();
-      operands.write({cell.word, word_use_.pass});
-      if (cell.slot != word_use_.slot && !word_use_.is_blank) overlaps.write({});
+    const bool is_foreign = cells_.data().slot != word_use_.slot && !word_use_.is_blank;
+    if (has_word_ && !is_foreign && !operands.full()) {
+      operands.write({cells_.data().word, word_use_.pass});
       has_word_ = false;
+    }
+    // A foreign word stays here until the reset, or a completion could get ahead of the alarm.
+    if (has_word_ && is_foreign && !has_reported_ && !overlaps.full()) {
+      overlaps.write({});
+      has_reported_ = true;
     }
     bool exhausted = read_.left == 0;
     if (!has_word_ && !exhausted) {
@@ -143,6 +147,7 @@ struct FlowBuffer : Kernel<FlowBuffer<Bits, Inputs>> {
   Use span_use_;
   Use word_use_;
   bool has_word_ = false;
+  bool has_reported_ = false;
 };
 
 }  // namespace hls

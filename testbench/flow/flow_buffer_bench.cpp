@@ -82,7 +82,7 @@ TEST_CASE("packets that make no sense are counted, and tell the scheduler nothin
   CHECK(bench.received(dut.events).empty());
 }
 
-TEST_CASE("each word that another group has overwritten is reported") {
+TEST_CASE("a word that another group has overwritten is reported, and ends the reading") {
   Bench<FlowBuffer<512, 2>> bench;
   auto& dut = bench.dut();
   const Landing first{7, {100, 15}, 3, 9, 1};
@@ -92,11 +92,13 @@ TEST_CASE("each word that another group has overwritten is reported") {
   for (const Landing& landing : {first, second})
     send_packet(bench, dut.packets[0], data_header(landing, 0, 0, 16), Words<512>(16));
   bench.drain();
-  bench.send_all(dut.spans, {{first.window, 0, 0, 16, {}, first.slot},
-                             {second.window, 0, 0, 16, {}, second.slot},
-                             {second.window, 0, 0, 16, {}, first.slot, true}});
+  bench.send_all(dut.spans, {{second.window, 0, 0, 16, {}, second.slot},
+                             {second.window, 0, 0, 16, {}, first.slot, true},
+                             {first.window, 0, 0, 16, {}, first.slot},
+                             {second.window, 0, 0, 16, {}, second.slot}});
   bench.drain();
-  CHECK(bench.received(dut.overlaps).size() == 3);
+  CHECK(bench.received(dut.overlaps).size() == 1);
+  CHECK(bench.received(dut.operands).size() == 16 + 16 + 13);
 }
 
 TEST_CASE("a word is stored and a word is read in every cycle") {
@@ -109,7 +111,7 @@ TEST_CASE("a word is stored and a word is read in every cycle") {
   for (uint32_t frame = 0; frame < 10; ++frame) {
     send_packet(bench, dut.packets[0], data_header(landing, 0, 32 * frame, 32),
                 random_words(bench.random(), 32));
-    bench.send(dut.spans, {{1024, 511}, 32 * frame, 0, 32, {}});
+    bench.send(dut.spans, {{1024, 511}, 32 * frame, 0, 32, {}, 0, true});
   }
   bench.drain();
   CHECK(duration(bench, dut.events) == 9 * 32 + 1);
