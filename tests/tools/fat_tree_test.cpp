@@ -1,10 +1,13 @@
 // Whole collectives on fat trees, through the driver, on the native card.
 #include <cmath>
 
+#include "hls/interface/faults.hpp"
+#include "hls/interface/registers.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/tools/experiments.hpp"
 #include "tools/tutti/sim/limit.hpp"
 #include "tools/tutti/sim/measurement.hpp"
+#include "tools/tutti/sim/simulated_hosts.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -84,6 +87,31 @@ TEST_CASE("each switch adds its hop time to a message") {
   };
   CHECK(cycles(2) == cycles(1) + 2 * 23);
   CHECK(cycles(4) == cycles(1) + 4 * 23);
+}
+
+TEST_CASE("one card's probe finds another's dead cable, through noise, and every card hears") {
+  using namespace hls;
+  constexpr uint32_t kCards = 4;
+  constexpr uint32_t kCutOff = 2;
+  SimulatedHosts hosts(Topology::parse("fattree:2x2"), sim::load_profile("alveo-100g"));
+  sim::Cluster& cluster = hosts.cluster();
+  cluster.inject(sim::Noise{.bit_error_rate = 1e-5});
+  for (uint32_t card = 0; card < kCards; ++card) {
+    cluster.host(card).write_register(reg::kJobKey, 1);
+    cluster.host(card).write_register(reg::kNode, card);
+    cluster.host(card).write_register(reg::kFabric, 1);
+    cluster.host(card).write_register(reg::kLastNode, kCards - 1);
+  }
+  cluster.run_for(sim::Cycle{10} * kTickCycles);
+  CHECK(cluster.idle());
+  cluster.inject(sim::Outage{.node = kCutOff});
+  cluster.host(0).write_register(reg::kProbe, 0);
+  cluster.run_for(sim::Cycle{2} * kDefaultLinkTimeout * kTickCycles);
+  for (const uint32_t card : {0, 1, 3}) {
+    const uint32_t alarm = cluster.host(card).read_register(reg::kAlarm);
+    CHECK(static_cast<AlarmKind>(alarm_word::kKind.get(alarm)) == AlarmKind::kSilentLink);
+    CHECK(alarm_word::kNode.get(alarm) == kCutOff);
+  }
 }
 
 TEST_CASE("a fragmented job's all-to-all nears the limit only with routes that suit it") {
