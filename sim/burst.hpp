@@ -19,6 +19,7 @@ struct OpenBurst {
 };
 
 // Throws ProtocolError for a burst that is not aligned to a word or that crosses 4 KiB.
-OpenBurst open_burst(const hls::Burst& burst, uint32_t word_bytes, const HostMemory& memory);
+OpenBurst open_burst(const hls::Burst& burst, uint32_t word_bytes, const HostMemory& memory,
+                     bool fails);
 
 }  // namespace tutti::sim

@@ -38,8 +38,9 @@ class DmaReads {
     if (gives) give_beat(pins.dma_read_data, now);
     const bool takes = takes_address(pins);
     if (takes) {
-      reads_.push() = {std::max(now + latency_, writes_done),
-                       open_burst(pins.dma_read_address.read(), kWordBytes, memory_)};
+      reads_.push() = {
+          std::max(now + latency_, writes_done),
+          open_burst(pins.dma_read_address.read(), kWordBytes, memory_, memory_.faults->reads)};
     }
     return gives || takes;
   }

@@ -45,7 +45,10 @@ class DmaWrites {
       responses_.pop();
     }
     const bool opens = takes_address(pins);
-    if (opens) open_.push() = open_burst(pins.dma_write_address.read(), kWordBytes, memory_);
+    if (opens) {
+      open_.push() =
+          open_burst(pins.dma_write_address.read(), kWordBytes, memory_, memory_.faults->writes);
+    }
     const bool takes = next_beat(pins) <= now;
     if (takes) take_beat(pins.dma_write_data.read(), now);
     return responds || opens || takes;

@@ -4,6 +4,7 @@ add_library(
   tutti_card_driver STATIC
   card.cpp
   collective.cpp
+  counters.cpp
   course.cpp
   driver.cpp
   exchange/blocks.cpp
@@ -12,6 +13,7 @@ add_library(
   exchange/program.cpp
   exchange/switched_plan.cpp
   exchange/workspace.cpp
+  fault_texts.cpp
   formation.cpp
   group.cpp
   group_plan.cpp
@@ -25,6 +27,7 @@ add_library(
   refusals.cpp
   small_transfer.cpp
   staging_ring.cpp
+  start_up.cpp
   stream_transfer.cpp
   windows.cpp)
 target_link_libraries(tutti_card_driver PUBLIC tutti_collectives tutti_card_interface

@@ -1,12 +1,13 @@
 #include "runtime/card/card.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstring>
 #include <string>
+#include <utility>
 
-#include "runtime/card/card_error.hpp"
+#include "runtime/card/fault_texts.hpp"
+#include "runtime/card/start_up.hpp"
 
 namespace tutti::card {
 namespace {
@@ -14,19 +15,7 @@ namespace {
 constexpr size_t kPageBytes = MemoryMap::kPageBytes;
 
 // Returns the card's word size.
-uint32_t check_card(Device& device, const Topology& topology) {
-  if (device.read_register(hls::reg::kIdentity) != hls::kCardIdentity) {
-    throw CardError("the device is not a Tutti card");
-  }
-  const uint32_t version = device.read_register(hls::reg::kVersion);
-  if (version != hls::kInterfaceVersion) {
-    throw CardError("the card has interface version " + std::to_string(version) +
-                    ", and this driver needs " + std::to_string(hls::kInterfaceVersion));
-  }
-  const uint32_t shape = device.read_register(hls::reg::kShape);
-  if (hls::shape::kUsed.get(shape) != 0) {
-    throw CardError("the card has served another job since its reset; reset it first");
-  }
+uint32_t check_card(Device& device, const Topology& topology, uint32_t shape) {
   if (topology.height() > 1 && hls::shape::kPorts.get(shape) < Topology::kPorts) {
     throw CardError(topology.name() + " needs cards with 4 ports");
   }
@@ -46,28 +35,34 @@ std::span<std::byte> usable(std::span<std::byte> memory, uint32_t word_bytes) {
 
 const char* explain(hls::Outcome outcome) {
   switch (outcome) {
-    case hls::Outcome::kBadCommand: return "refused a malformed command";
-    case hls::Outcome::kClosedGroup: return "refused a command for a closed group";
-    case hls::Outcome::kQueueFull: return "refused a put, because its queue was full";
-    default: return "reported a fault";
+    case hls::Outcome::kClosedGroup: return "the card has refused a command for a closed group";
+    case hls::Outcome::kQueueFull: return "the card has refused a command for a full queue";
+    default: return "the card has refused a malformed command";
   }
 }
 
 }  // namespace
 
-Card::Card(Device& device, const Topology& topology, uint32_t node, uint16_t job_key)
+Card::Card(Device& device, const Topology& topology, uint32_t node, uint16_t job_key,
+           DriverOptions options)
     : device_(device),
       topology_(topology),
       node_(node),
-      word_bytes_(check_card(device, topology)),
+      options_(std::move(options)),
+      shape_(reset_card(device, node, options_)),
+      word_bytes_(check_card(device, topology, shape_)),
       memory_(usable(device.memory(), word_bytes_)),
       map_(word_bytes_, topology.node_count()),
       heap_(map_.heap, memory_.size() - map_.heap, kPageBytes) {
-  if (node >= topology.node_count()) fail("is not part of " + topology.name());
-  write({{{hls::reg::kMemoryLow, device.bus_address()},
+  if (node >= topology.node_count()) {
+    throw CardError("card " + std::to_string(node) + " is not part of " + topology.name());
+  }
+  // The key comes first, since it tells the next job that the card needs a reset.
+  write({{{hls::reg::kJobKey, job_key},
+          {hls::reg::kLinkTimeout, std::clamp(options_.link_timeout_ticks, 1U, hls::kMaxLinkTicks)},
+          {hls::reg::kMemoryLow, device.bus_address()},
           {hls::reg::kMemoryHigh, device.bus_address() >> 32U},
           {hls::reg::kMemoryWords, memory_.size() / word_bytes_},
-          {hls::reg::kJobKey, job_key},
           {hls::reg::kNode, address_of(node)},
           {hls::reg::kFabric, hls::fabric_mode::kSwitched.put(topology.switched() != nullptr)},
           {hls::reg::kLastNode, address_of(topology.node_count() - 1)}}});
@@ -150,26 +145,34 @@ Status Card::status(QueuePlace place) {
     check_alive();
     return {false, words, 0};
   }
-  if (outcome == hls::Outcome::kFault) check_faults();
-  fail(explain(outcome));
+  // The other members would wait for this command for ever.
+  write({{{hls::reg::kAbort, static_cast<uint32_t>(outcome)}}});
+  fail(fault_at_host_port(*this, explain(outcome)));
 }
 
 const std::byte* Card::result(QueuePlace place) const {
   return &memory_[hls::completion_entry(place.queue, place.number)];
 }
 
-void Card::check_alive() const {
-  if (!device_.alive()) fail("has stopped");
+void Card::check_alive() {
+  if (has_failed_.load(std::memory_order_acquire)) throw CardFault(fault_.value());
+  if (!device_.alive()) throw CardError("card " + std::to_string(node_) + " has stopped");
+  const uint32_t alarm = hls::status::kWords.get(load_status({hls::kAlarmQueue, 0}));
+  if (alarm != 0) fail(fault_of_alarm(*this, alarm));
 }
 
 void Card::check_faults() {
-  const uint32_t alarm = device_.alive() ? read(hls::reg::kAlarm) : 0;
   check_alive();
-  if (alarm != 0) fail("has alarm " + std::to_string(alarm));
+  const uint32_t alarm = read(hls::reg::kAlarm);
+  if (alarm == kFailedRead)
+    fail(fault_at_host_port(*this, "the card does not answer, and is dead"));
+  if (alarm != 0) fail(fault_of_alarm(*this, alarm));
 }
 
-void Card::fail(const std::string& reason) const {
-  throw CardError("card " + std::to_string(node_) + " " + reason);
+void Card::fail(const CardFault& fault) {
+  std::call_once(failing_, [&] { fault_.emplace(fault); });
+  has_failed_.store(true, std::memory_order_release);
+  throw CardFault(fault_.value());
 }
 
 }  // namespace tutti::card

@@ -1,6 +1,7 @@
 // One card's registers, rings and memory: what all of its groups share. Thread-safe.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -10,7 +11,10 @@
 #include "collectives/topology.hpp"
 #include "hls/interface/commands.hpp"
 #include "hls/interface/registers.hpp"
+#include "runtime/card/cabling.hpp"
+#include "runtime/card/card_error.hpp"
 #include "runtime/card/device.hpp"
+#include "runtime/card/driver_options.hpp"
 #include "runtime/card/exchange/phase_table.hpp"
 #include "runtime/card/memory_map.hpp"
 #include "runtime/card/range_allocator.hpp"
@@ -39,11 +43,15 @@ struct Status {
 class Card {
  public:
   // Throws CardError.
-  Card(Device& device, const Topology& topology, uint32_t node, uint16_t job_key);
+  Card(Device& device, const Topology& topology, uint32_t node, uint16_t job_key,
+       DriverOptions options = {});
 
   Device& device() const { return device_; }
   const Topology& topology() const { return topology_; }
   uint32_t node() const { return node_; }
+  const DriverOptions& options() const { return options_; }
+  uint32_t ports() const { return hls::shape::kPorts.get(shape_); }
+  bool is_cabled(uint32_t port) const { return card::is_cabled(topology_, node_, port); }
   uint32_t word_bytes() const { return word_bytes_; }
   uint32_t words_in(size_t bytes) const {
     return static_cast<uint32_t>((bytes + word_bytes_ - 1) / word_bytes_);
@@ -78,18 +86,21 @@ class Card {
   // Of a small collective that is done, or a vetoed exchange.
   const std::byte* result(QueuePlace place) const;
 
-  // These throw CardError. The first is cheap; the second reads registers.
-  void check_alive() const;
+  // These throw CardError. The first is cheap, since it looks only at memory. The second reads a
+  // register, and so also finds a card that is dead or cannot write.
+  void check_alive();
   void check_faults();
 
  private:
   uint64_t load(QueuePlace place, size_t offset) const;
   uint64_t load_status(QueuePlace place) const;
-  [[noreturn]] void fail(const std::string& reason) const;
+  [[noreturn]] void fail(const CardFault& fault);
 
   Device& device_;
   Topology topology_;
   uint32_t node_;
+  DriverOptions options_;
+  uint32_t shape_;
   uint32_t word_bytes_;
   std::span<std::byte> memory_;
   MemoryMap map_;
@@ -99,6 +110,9 @@ class Card {
   WindowPool host_windows_;
   WindowPool multicast_windows_;
   std::mutex registers_;
+  std::once_flag failing_;
+  std::optional<CardFault> fault_;  // The first.
+  std::atomic<bool> has_failed_ = false;
 };
 
 constexpr uint64_t doorbell_for(hls::Opcode opcode, uint32_t slot) {

@@ -1,9 +1,13 @@
 // All that the driver needs of a card, real or simulated.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <thread>
+
+#include "hls/interface/registers.hpp"
 
 namespace tutti::card {
 
@@ -16,7 +20,11 @@ constexpr size_t recommended_memory_bytes(uint32_t nodes) {
   return kRecommendedMemoryBytes + (nodes > kFreeNodes ? nodes - kFreeNodes : 0) * kBytesForANode;
 }
 
-// The driver makes one register access at a time. The other calls may come from any thread.
+// What a register reads as on a card that is dead, or still in reset.
+constexpr uint32_t kFailedRead = 0xFFFFFFFF;
+
+// The driver makes one register access or pause at a time. The other calls may come from any thread
+// at any time.
 class Device {
  public:
   Device() = default;
@@ -28,6 +36,14 @@ class Device {
   virtual void write_register(uint32_t offset, uint32_t value) = 0;
   // Blocks for a round trip.
   virtual uint32_t read_register(uint32_t offset) = 0;
+
+  // Lets at least this much of the card's time pass before the next access.
+  virtual void pause(uint64_t cycles) {
+    constexpr std::chrono::nanoseconds kLongestCycle{10};
+    std::this_thread::sleep_for(cycles * kLongestCycle);
+  }
+  // Writes reg::kWatchdog. It must not wait for a thread that is in the middle of an access.
+  virtual void feed_watchdog(uint32_t ticks) { write_register(hls::reg::kWatchdog, ticks); }
 
   // What the card can reach: zeroed at first, and aligned to 64 bytes or more.
   virtual std::span<std::byte> memory() = 0;

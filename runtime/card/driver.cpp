@@ -4,16 +4,22 @@
 #include "runtime/card/group_slots.hpp"
 #include "runtime/card/messages/messenger.hpp"
 #include "runtime/card/refusals.hpp"
+#include "runtime/card/start_up.hpp"
 
 namespace tutti::card {
 
-Driver::Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key)
-    : card_(std::make_unique<Card>(device, topology, node, job_key)),
+Driver::Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key,
+               DriverOptions options)
+    : card_(std::make_unique<Card>(device, topology, node, job_key, std::move(options))),
       groups_(std::make_unique<GroupSlots>(*card_)),
       messenger_(std::make_unique<Messenger>(*card_)),
       refusals_(std::make_unique<Refusals>(*messenger_)) {}
 
 Driver::~Driver() = default;
+
+void Driver::await_links() {
+  card::await_links(*card_);
+}
 
 const Topology& Driver::topology() const {
   return card_->topology();
@@ -62,8 +68,20 @@ Progress Driver::progress() {
   return groups_->progress();
 }
 
+void Driver::beat(uint32_t ticks) {
+  card_->device().feed_watchdog(ticks);
+}
+
+void Driver::probe_links() {
+  card_->write({{{hls::reg::kProbe, 1}}});
+}
+
 void Driver::check_faults() {
   card_->check_faults();
+}
+
+Counters Driver::counters() {
+  return read_counters(*card_);
 }
 
 uint32_t Driver::read_counter(hls::Counter counter) {

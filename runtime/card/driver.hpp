@@ -1,5 +1,5 @@
-// Drives one card. Thread-safe. Only the constructor, check_faults, read_counter and the making of
-// groups read registers; nothing else blocks.
+// Drives one card. Thread-safe. Only start-up, the making of groups, and asking for faults or
+// counters read registers; nothing else blocks.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,9 @@
 #include "collectives/topology.hpp"
 #include "hls/interface/registers.hpp"
 #include "runtime/card/card_error.hpp"
+#include "runtime/card/counters.hpp"
 #include "runtime/card/device.hpp"
+#include "runtime/card/driver_options.hpp"
 #include "runtime/card/formation.hpp"
 #include "runtime/card/group.hpp"
 #include "runtime/card/group_member.hpp"
@@ -43,13 +45,18 @@ class Buffer {
 
 class Driver {
  public:
-  // Checks the card and sets it up. `job_key` is equal on all of a job's cards, and should differ
-  // from the last job's. Every card of the fabric routes, so each needs a driver before any of them
-  // sends. Throws CardError.
-  Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key);
+  // Checks the card, resets it if a job has used it, and sets it up. `job_key` is equal on all of a
+  // job's cards. It differs from the last job's, unless reset_card has been called for all of them
+  // before. Every card of the fabric routes, so each needs a driver. Throws CardError.
+  Driver(Device& device, const Topology& topology, uint32_t node, uint16_t job_key,
+         DriverOptions options = {});
   Driver(const Driver&) = delete;
   Driver& operator=(const Driver&) = delete;
   ~Driver();
+
+  // Once every card has its driver. Throws a CardError that names a port whose link stays down or
+  // is miscabled. Without this call, packets for such a port wait for ever.
+  void await_links();
 
   const Topology& topology() const;
   uint32_t node() const;
@@ -84,9 +91,15 @@ class Driver {
 
   Messenger& messenger() { return *messenger_; }
 
-  // For a caller that has waited long. Throws a CardError that names the counters, if the card has
-  // lost data or died.
+  // The card raises an alarm unless this is called again within so many ticks. 0 disarms it.
+  void beat(uint32_t ticks);
+  // Has each link ask for an answer, so that a dead one raises an alarm even while all wait.
+  void probe_links();
+  // Throws CardFault. Whatever waits for the card finds alarms by itself, but not that its own
+  // card is dead or cannot write to memory. So a host calls this and the two above now and then.
   void check_faults();
+
+  Counters counters();
   uint32_t read_counter(hls::Counter counter);
 
  private:

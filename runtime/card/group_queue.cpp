@@ -64,6 +64,7 @@ std::shared_ptr<Transfer> GroupQueue::make_transfer(const Collective& collective
 
 std::shared_ptr<Transfer> GroupQueue::start(const Collective& collective) {
   check(collective, plan_.rank(), plan_.size(), card_.word_bytes());
+  card_.check_alive();
   if (is_empty(collective, plan_.size())) return std::make_shared<Transfer>();
 
   const std::lock_guard lock(mutex_);
@@ -104,6 +105,8 @@ void GroupQueue::post_ready() {
 
 Progress GroupQueue::progress() {
   const std::lock_guard lock(mutex_);
+  // After a fault, the buffers of unfinished collectives may be gone.
+  card_.check_alive();
   if (withdrawn_) return {.done = card_.has_ended({plan_.slot(), 0})};
   size_t copied = 0;
   while (!transfers_.empty() && copied == 0) {

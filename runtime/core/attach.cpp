@@ -1,5 +1,7 @@
 #include "runtime/core/attach.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <exception>
 #include <functional>
@@ -7,6 +9,8 @@
 #include <utility>
 
 #include "collectives/input_error.hpp"
+#include "runtime/card/start_up.hpp"
+#include "runtime/core/injection.hpp"
 #include "runtime/core/message.hpp"
 #include "runtime/core/report_file.hpp"
 #include "runtime/core/tuning.hpp"
@@ -32,9 +36,12 @@ void together(Job& job, const std::function<void()>& action) {
 
 namespace {
 
-std::unique_ptr<CardPath> attach_simulated_cards(Job& job, const Settings& settings,
-                                                 const std::filesystem::path& simulator,
-                                                 Statistics& statistics) {
+struct Devices {
+  bool exist = false;
+  std::unique_ptr<devices::AttachedCard> own;
+};
+
+Devices simulate_cards(Job& job, const Settings& settings, const std::filesystem::path& simulator) {
   const devices::Simulation simulation = settings.simulation(job.size());
   const uint32_t sharers = settings.ranks_per_card.value_or(1);
   std::unique_ptr<devices::SimulatedCard> card;
@@ -43,14 +50,42 @@ std::unique_ptr<CardPath> attach_simulated_cards(Job& job, const Settings& setti
     card = devices::SimulatedCard::start(simulator, simulation, settings.card_count(job.size()));
   });
   const std::string address = job.first_text(card ? card->address() : "");
-  // No rank gets past this until every card is set up to route.
+  together(job, [&] {
+    if (card || job.rank() % sharers != 0) return;
+    card = devices::SimulatedCard::join(address, simulation, job.rank() / sharers);
+  });
+  return {true, std::move(card)};
+}
+
+card::DriverOptions driver_options(const Settings& settings, const Hosts& hosts, double clock_mhz) {
+  const auto owner_of = [&hosts, sharers = settings.ranks_per_card.value_or(1)](uint32_t node) {
+    const size_t rank = size_t{node} * sharers;
+    if (rank >= hosts.host_of.size()) return std::string();
+    return fmt::format("rank {} on {}", rank, hosts.names[hosts.host_of[rank]]);
+  };
+  return {devices::ticks_in(settings.link_timeout, clock_mhz), owner_of};
+}
+
+// `device` is null on a rank that shares another's card.
+Cards start_cards(Job& job, const Settings& settings, const Hosts& hosts,
+                  std::unique_ptr<devices::AttachedCard> device, Statistics& statistics) {
+  card::DriverOptions options;
+  if (device) options = driver_options(settings, hosts, device->facts().clock_mhz);
+  // All are reset before any is set up, so nothing of the last job reaches this one.
+  together(job, [&] {
+    if (device) card::reset_card(*device, device->facts().node, options);
+  });
   std::unique_ptr<CardPath> path;
   together(job, [&] {
-    if (job.rank() % sharers != 0) return;
-    if (!card) card = devices::SimulatedCard::join(address, simulation, job.rank() / sharers);
-    path = std::make_unique<CardPath>(std::move(card), statistics);
+    if (device) path = std::make_unique<CardPath>(std::move(device), options, statistics);
   });
-  return path;
+  together(job, [&] {
+    if (path) path->driver().await_links();
+  });
+  together(job, [&] {
+    if (job.rank() == 0) path->device().begin_job();
+  });
+  return {true, std::move(path)};
 }
 
 // The outcome of `attach`, which throws on every rank or on none; or else nothing, and one line.
@@ -72,6 +107,9 @@ Settings agree_on_settings(Job& job) {
   Settings settings = read_settings([&](const char* variable) {
     return job.first_text(job.rank() == 0 ? environment_value(variable) : "");
   });
+  if (settings.device != DeviceKind::kSim || settings.path == Path::kMpi) {
+    refuse_card_faults(settings);
+  }
   const std::string warning = job.first_text(misspelt_variables());
   if (job.rank() == 0 && !warning.empty()) say(warning);
   together(job, [&] {
@@ -81,11 +119,32 @@ Settings agree_on_settings(Job& job) {
   return settings;
 }
 
-Cards attach_cards(Job& job, const Settings& settings, const std::filesystem::path& simulator,
-                   Statistics& statistics) {
+Cards attach_cards(Job& job, const Settings& settings, const Hosts& hosts,
+                   const std::filesystem::path& simulator, Statistics& statistics) {
   if (settings.device != DeviceKind::kSim) return {};
-  return or_fall_back(job, "cannot simulate, so collectives run in software", [&] {
-    return Cards{true, attach_simulated_cards(job, settings, simulator, statistics)};
+  Devices devices = or_fall_back(job, "cannot simulate, so collectives run in software",
+                                 [&] { return simulate_cards(job, settings, simulator); });
+  if (!devices.exist) return {};
+  return or_fall_back(job, "cannot use the cards, so collectives run in software", [&] {
+    return start_cards(job, settings, hosts, std::move(devices.own), statistics);
+  });
+}
+
+std::unique_ptr<Bulletin> attach_bulletin(Job& job, const Hosts& hosts) {
+  return or_fall_back(job, "stalls will not be reported", [&] {
+    const uint32_t places = hosts.machine_size(job.rank());
+    const uint32_t place = hosts.machine_place(job.rank());
+    std::unique_ptr<Bulletin> bulletin;
+    together(job, [&] {
+      if (place == 0) bulletin = std::make_unique<Bulletin>(places, place, "");
+    });
+    const std::vector<std::string> addresses = job.share_texts(bulletin ? bulletin->address() : "");
+    uint32_t first = 0;
+    while (!hosts.share_machine(first, job.rank())) ++first;
+    together(job, [&] {
+      if (!bulletin) bulletin = std::make_unique<Bulletin>(places, place, addresses[first]);
+    });
+    return bulletin;
   });
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "runtime/core/bulletin.hpp"
 #include "runtime/core/card_path.hpp"
 #include "runtime/core/hosts.hpp"
 #include "runtime/core/job.hpp"
@@ -28,11 +29,13 @@ struct Cards {
 };
 
 // The job gets all its cards, or none and rank 0 says why. `simulator` is the program to start if
-// the settings ask for it. Throws the same InputError on every rank.
-Cards attach_cards(Job& job, const Settings& settings, const std::filesystem::path& simulator,
-                   Statistics& statistics);
+// the settings ask for it. Throws the same InputError on every rank. `hosts` must outlive the
+// cards.
+Cards attach_cards(Job& job, const Settings& settings, const Hosts& hosts,
+                   const std::filesystem::path& simulator, Statistics& statistics);
 
 // Likewise: every rank gets these, or none does.
+std::unique_ptr<Bulletin> attach_bulletin(Job& job, const Hosts& hosts);
 std::unique_ptr<shm::Arena> attach_shared_memory(Job& job, const Settings& settings,
                                                  const Hosts& hosts);
 std::unique_ptr<fabric::Network> attach_fabric(Job& job, const Settings& settings,

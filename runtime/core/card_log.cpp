@@ -22,12 +22,22 @@ std::string CardLog::serialised() const {
                                {"calls", entry.calls_by_algorithm},
                                {"longest", entry.longest_cycles}});
   }
-  return log.dump();
+  log["counters"] = nlohmann::json::array();
+  for (const auto& [node, counts] : counters) {
+    for (const auto& [part, name, value, is_fault] : counts) {
+      log["counters"].push_back({node, part, name, value, is_fault});
+    }
+  }
+  // A host's name need not be UTF-8.
+  return log.dump(-1, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace);
 }
 
 void CardLog::merge(std::string_view serialised_log) {
   const nlohmann::json log = nlohmann::json::parse(serialised_log);
   for (const nlohmann::json& text : log.at("notes")) note(text.get<std::string>());
+  for (const nlohmann::json& count : log.at("counters")) {
+    counters[count.at(0)].push_back({count.at(1), count.at(2), count.at(3), count.at(4)});
+  }
   for (const nlohmann::json& other : log.at("routines")) {
     Entry& entry = routines[other.at("routine").get<Routine>()];
     for (const auto& [algorithm, calls] : other.at("calls").items()) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/card/counters.hpp"
 #include "runtime/core/call.hpp"
 
 namespace tutti::core {
@@ -28,6 +29,7 @@ struct CardLog {
 
   std::map<Routine, Entry> routines;
   std::set<std::string, std::less<>> notes;
+  std::map<uint32_t, card::Counters> counters;  // By card.
 };
 
 }  // namespace tutti::core

@@ -7,9 +7,11 @@ namespace tutti::core {
 
 using host::Step;
 
-CardPath::CardPath(std::unique_ptr<devices::AttachedCard> device, Statistics& statistics)
+CardPath::CardPath(std::unique_ptr<devices::AttachedCard> device, card::DriverOptions options,
+                   Statistics& statistics)
     : device_(std::move(device)),
-      driver_(*device_, device_->facts().topology, device_->facts().node, device_->facts().job_key),
+      driver_(*device_, device_->facts().topology, device_->facts().node, device_->facts().job_key,
+              std::move(options)),
       statistics_(statistics) {}
 
 host::Task CardPath::form(const host::Roster& cards, std::optional<card::Group>& formed) {

@@ -19,7 +19,8 @@ namespace tutti::core {
 class CardPath {
  public:
   // Throws CardError.
-  CardPath(std::unique_ptr<devices::AttachedCard> device, Statistics& statistics);
+  CardPath(std::unique_ptr<devices::AttachedCard> device, card::DriverOptions options,
+           Statistics& statistics);
 
   devices::AttachedCard& device() { return *device_; }
   card::Driver& driver() { return driver_; }

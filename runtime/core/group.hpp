@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 
+#include "runtime/core/bulletin.hpp"
 #include "runtime/core/card_team.hpp"
 #include "runtime/core/selection.hpp"
 #include "runtime/core/tuning.hpp"
@@ -17,7 +20,9 @@ namespace tutti::core {
 // must not outlive the runtime.
 class Group {
  public:
-  explicit Group(Membership membership) : membership_(membership) {
+  // The name is for stall reports, and may be empty.
+  explicit Group(Membership membership, std::string name = {})
+      : membership_(membership), name_(std::move(name)) {
     facts_.membership = agreed_facts_.membership = membership;
   }
 
@@ -28,6 +33,7 @@ class Group {
   friend class Paths;
   friend class Progress;
   friend class Runtime;
+  friend class Watch;
 
   host::Team*& team(Path path) { return teams_[static_cast<size_t>(path)]; }
   tuning::Rules rules(Path path) const { return tuning_ ? tuning_->rules(path) : tuning::Rules(); }
@@ -38,7 +44,9 @@ class Group {
   std::optional<Choice> usual_choice_;
   // Null until they are formed.
   std::array<host::Team*, static_cast<size_t>(Path::kMpi)> teams_ = {};
+  Bulletin::Tally tally_;
 
+  std::string name_;
   host::Roster roster_;
   std::unique_ptr<GroupTuning> tuning_;  // Null without a table.
   GroupFacts facts_;

@@ -73,7 +73,11 @@ Hosts Hosts::discover(Job& job, std::optional<uint32_t> ranks_per_card) {
     if (host != own.host) hosts.is_really_one = false;
     const uint32_t card = ranks_per_card ? rank / *ranks_per_card : 0;
     const auto [entry, is_new] = numbers.try_emplace({host, card}, hosts.sizes.size());
-    if (is_new) hosts.sizes.push_back(0);
+    if (is_new) {
+      const std::string_view line = host.substr(host.find('\n') + 1);
+      hosts.names.emplace_back(line.substr(0, line.find(' ')));
+      hosts.sizes.push_back(0);
+    }
     hosts.host_of.push_back(entry->second);
     hosts.place_of.push_back(hosts.sizes[entry->second]++);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ class Job {
   virtual std::vector<std::string> share_texts(std::string_view own) = 0;
   // Collective: every rank gets the sums.
   virtual void sum(std::span<uint64_t> values) = 0;
+  // Collective: waits for every rank, and calls `look` now and then. If that throws, the job cannot
+  // go on.
+  virtual void meet(const std::function<void()>& look) = 0;
 
   // Moves the program's own messages along, since another member may be held up by one. Called only
   // by a thread that waits in one of the program's calls.

@@ -30,7 +30,7 @@ Paths::Paths(Job& job, const Settings& settings, const std::filesystem::path& si
     : settings_(settings) {
   if (settings.path == Path::kMpi) return;
   hosts_ = Hosts::discover(job, settings.ranks_per_card);
-  cards_ = attach_cards(job, settings, simulator, statistics);
+  cards_ = attach_cards(job, settings, hosts_, simulator, statistics);
   for (uint32_t rank = 0; rank < job.size(); ++rank) card_of_.push_back(rank / ranks_per_card());
   arena_ = attach_shared_memory(job, settings, hosts_);
   if (settings.path == Path::kFabric || hosts_.sizes.size() > 1) {

@@ -34,6 +34,10 @@ class Paths {
   // Collective. Gives the group its team on that path, or else says in its facts why not.
   host::Task form(Group& group, Path path);
 
+  // Before this rank gives up a collective.
+  void guard_buffers() const {
+    if (arena_) arena_->close_gate();
+  }
   // Once no rank needs this one. Groups may then only be destroyed.
   void close();
 

@@ -1,11 +1,10 @@
 #include "runtime/core/progress.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <utility>
+
+#include "runtime/devices/own_thread.hpp"
 
 namespace tutti::core {
 namespace {
@@ -22,34 +21,20 @@ constexpr auto kLingering = 20us;
 // Waking it costs a system call, which a program that starts many requests should not pay for each.
 constexpr auto kIdleBeforeParking = 20ms;
 
-// The program's signals are for its own threads. A new thread inherits the mask.
-class BlockedSignals {
- public:
-  BlockedSignals() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before_);
-  }
-  BlockedSignals(const BlockedSignals&) = delete;
-  BlockedSignals& operator=(const BlockedSignals&) = delete;
-  ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_ = {};
-};
-
 }  // namespace
 
 void Progress::add(std::shared_ptr<Group> group, std::shared_ptr<Request> request,
                    host::Task task) {
   request->done_.store(false, std::memory_order_relaxed);
   request->failure_ = nullptr;
+  request->fault_.reset();
+  const Vigil vigil = watch_.arrive(*group, request->call);
   {
     const std::lock_guard lock(queues_mutex_);
     group->unfinished_requests_.fetch_add(1, std::memory_order_relaxed);
     auto queue = std::ranges::find(queues_, group, &Queue::group);
     if (queue == queues_.end()) queue = queues_.insert(queue, {std::move(group), {}});
-    queue->entries.push_back({std::move(request), std::move(task)});
+    queue->entries.push_back({std::move(request), std::move(task), vigil});
     if (advance(*queue) == Step::kDone) {
       queues_.erase(queue);
       return;
@@ -60,8 +45,7 @@ void Progress::add(std::shared_ptr<Group> group, std::shared_ptr<Request> reques
   if (!is_parked_) return;
   const std::lock_guard lock(thread_mutex_);
   if (!thread_.joinable() && !stops_) {
-    const BlockedSignals blocked;
-    thread_ = std::thread([this] { serve(); });
+    thread_ = devices::start_own_thread("tutti-progress", [this] { serve(); });
   }
   wakeup_.notify_one();
 }
@@ -104,13 +88,17 @@ Step Progress::advance(Queue& queue) {
   std::exception_ptr failure;
   bool finished_any = false;
   while (!queue.entries.empty()) {
+    Entry& entry = queue.entries.front();
     try {
-      const Step step = failure ? Step::kDone : queue.entries.front().task.step();
+      const Step step = failure ? Step::kDone : watch_.step(entry.task, entry.vigil);
       if (step != Step::kDone) return finished_any ? Step::kAdvanced : step;
+    } catch (const card::CardFault& fault) {
+      // Those behind it find the fault for themselves.
+      entry.request->fault_ = fault;
     } catch (const std::exception&) {
       failure = std::current_exception();
     }
-    const std::shared_ptr<Request> request = std::move(queue.entries.front().request);
+    const std::shared_ptr<Request> request = std::move(entry.request);
     queue.entries.pop_front();
     request->failure_ = failure;
     queue.group->unfinished_requests_.fetch_sub(1, std::memory_order_release);
@@ -121,7 +109,6 @@ Step Progress::advance(Queue& queue) {
 }
 
 void Progress::serve() {
-  pthread_setname_np(pthread_self(), "tutti-progress");
   std::chrono::microseconds nap = kShortestNap;
   Clock::time_point last_needed = Clock::now();
   std::unique_lock lock(thread_mutex_);

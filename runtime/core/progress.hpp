@@ -12,13 +12,14 @@
 
 #include "runtime/core/group.hpp"
 #include "runtime/core/request.hpp"
+#include "runtime/core/watch.hpp"
 #include "runtime/host/task.hpp"
 
 namespace tutti::core {
 
 class Progress {
  public:
-  Progress() = default;
+  explicit Progress(Watch& watch) : watch_(watch) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { stop(); }
@@ -33,6 +34,7 @@ class Progress {
   struct Entry {
     std::shared_ptr<Request> request;
     host::Task task;
+    Vigil vigil;
   };
   struct Queue {
     std::shared_ptr<Group> group;
@@ -43,6 +45,7 @@ class Progress {
   host::Step advance(Queue& queue);
   void serve();
 
+  Watch& watch_;
   std::atomic<bool> is_idle_ = true;
   // Whether the program has advanced the requests since the thread last looked.
   std::atomic<bool> was_driven_ = false;
@@ -53,7 +56,7 @@ class Progress {
   std::mutex thread_mutex_;  // Guards the rest.
   std::condition_variable wakeup_;
   bool stops_ = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace tutti::core

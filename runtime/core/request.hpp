@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "runtime/card/card_error.hpp"
 #include "runtime/core/call.hpp"
 #include "runtime/core/group.hpp"
 #include "runtime/host/collective.hpp"
@@ -22,11 +23,17 @@ class Request {
   Request& operator=(const Request&) = delete;
   virtual ~Request() = default;
 
-  // The result is in the program's buffers. Throws what made it fail. It may then be started again.
+  // The result is in the program's buffers, or there is a fault(). Throws whatever else made it
+  // fail. It may then be started again.
   bool done() const {
     if (!done_.load(std::memory_order_acquire)) return false;
     if (failure_) std::rethrow_exception(failure_);
     return true;
+  }
+
+  // Null unless it has ended with one.
+  const card::CardFault* fault() const {
+    return done_.load(std::memory_order_acquire) && fault_ ? &*fault_ : nullptr;
   }
 
   Call call;
@@ -37,6 +44,7 @@ class Request {
 
   std::atomic<bool> done_ = false;
   std::exception_ptr failure_;
+  std::optional<card::CardFault> fault_;
 };
 
 }  // namespace tutti::core

@@ -19,6 +19,8 @@ Runtime::Runtime(Job& job, Settings settings, const std::filesystem::path& simul
     : job_(job),
       settings_(std::move(settings)),
       paths_(job, settings_, simulator, statistics_),
+      watch_(job, settings_, paths_),
+      progress_(watch_),
       waiter_(job, progress_,
               {.card = paths_.card(),
                .is_crowded = paths_.hosts().is_crowded,
@@ -32,11 +34,13 @@ void Runtime::introduce(Group& group, host::Roster roster) const {
   }
   group.agreed_facts_ = group.facts_;
   group.roster_ = std::move(roster);
+  watch_.introduce(group);
 }
 
 void Runtime::prepare(Group& group) {
+  Vigil vigil{group};
   // A table has no row for a v form, so it cannot keep this one off the cards.
-  form_for(group, Call{.routine = Routine::kAllgatherv});
+  form_for(group, Call{.routine = Routine::kAllgatherv}, vigil);
 }
 
 std::vector<Path> Runtime::paths() const {
@@ -54,24 +58,26 @@ void Runtime::count_host_call(const Call& call) {
   statistics_.count_call(call, select_path(settings_.path, call, GroupFacts{}));
 }
 
-Choice Runtime::form_for(Group& group, const Call& call) {
+Choice Runtime::form_for(Group& group, const Call& call, Vigil& vigil) {
   while (true) {
     const Choice choice = select_path(settings_.path, call, group.facts_);
     if (choice.path == Path::kMpi) return choice;
     const bool is_formed = group.team(choice.path) != nullptr;
-    if (!is_formed) wait(paths_.form(group, choice.path));
+    watch_.check();
+    if (!is_formed) wait(paths_.form(group, choice.path), vigil);
     group.agreed_facts_ = group.facts_;
     group.agreed_on_card_ = group.team(Path::kCard) != nullptr;
     if (is_formed) return choice;
   }
 }
 
-void Runtime::wait(host::Task task) {
-  waiter_.wait([&] { return task.step(); });
+void Runtime::wait(host::Task task, Vigil& vigil) {
+  waiter_.wait([&] { return watch_.step(task, vigil); });
 }
 
 host::Task Runtime::begin(Group& group, const Call& call, const Choice& choice,
                           const host::Collective& collective) {
+  watch_.check();
   statistics_.count_call(call, choice);
   if (group.on_card_) group.on_card_->work_for(call.routine);
   return group.team(choice.path)->run(collective);
@@ -83,6 +89,7 @@ bool Runtime::run(Group& group, const Call& call, const host::Collective& collec
     statistics_.count_call(call, select_path(settings_.path, call, group.agreed_facts_));
     return false;
   }
+  Vigil vigil = watch_.arrive(group, call);
   const auto is_free = [&] {
     return group.unfinished_requests_.load(std::memory_order_acquire) == 0;
   };
@@ -90,13 +97,13 @@ bool Runtime::run(Group& group, const Call& call, const host::Collective& collec
 
   const bool ordinary = is_ordinary(call) && group.agreed_facts_.declines == nullptr;
   const Choice choice =
-      ordinary && group.usual_choice_ ? *group.usual_choice_ : form_for(group, call);
+      ordinary && group.usual_choice_ ? *group.usual_choice_ : form_for(group, call, vigil);
   if (choice.path == Path::kMpi) {
     statistics_.count_call(call, choice);
     return false;
   }
   if (ordinary) group.usual_choice_ = choice;
-  wait(begin(group, call, choice, collective));
+  wait(begin(group, call, choice, collective), vigil);
   return true;
 }
 
@@ -125,6 +132,7 @@ void Runtime::start(const std::shared_ptr<Group>& group, const std::shared_ptr<R
 }
 
 host::Task Runtime::perform(Group& group, const Request& request) {
+  watch_.check();
   Choice choice = select_path(settings_.path, request.call, group.facts_);
   while (choice.path != Path::kMpi && group.team(choice.path) == nullptr) {
     co_await paths_.form(group, choice.path);
@@ -151,22 +159,43 @@ void Runtime::finish() {
   Summary summary{.ranks = job_.size(),
                   .hosts = static_cast<uint32_t>(std::max<size_t>(1, paths_.hosts().sizes.size())),
                   .provider = paths_.provider()};
-  CardPath* card = paths_.card();
-  if (card != nullptr) {
-    waiter_.wait([&] { return card->settle(); });
-    card->device().leave();
-    summary.cards = card->device().facts();
-  }
+  if (paths_.card() != nullptr) summary.cards = paths_.card()->device().facts();
   if (paths_.has_cards()) {
-    const std::string own_log = (card != nullptr ? card->log() : CardLog{}).serialised();
-    for (const std::string& log : job_.gather_texts(own_log)) summary.log.merge(log);
-    if (card != nullptr) summary.log.note(card->device().note());
+    for (const std::string& log : job_.gather_texts(leave_cards().serialised())) {
+      summary.log.merge(log);
+    }
   }
   summary.totals = statistics_;
-  // This also keeps every card routing until the last rank has settled.
+  // This also keeps every host alive until the last watchdog is disarmed.
   job_.sum(summary.totals.counters());
   paths_.close();
   if (job_.rank() == 0) report(summary);
+}
+
+CardLog Runtime::leave_cards() {
+  CardPath* card = paths_.card();
+  if (card != nullptr) {
+    try {
+      waiter_.wait([&] { return card->settle(); });
+    } catch (const card::CardFault& fault) {
+      watch_.post(fault);
+    }
+    card->device().leave();
+  }
+  // Every card routes until the last rank has settled.
+  watch_.meet_living_ranks(job_);
+  if (card == nullptr) return {};
+
+  CardLog log = card->log();
+  if (card::Counters counters = card->driver().counters(); !counters.empty()) {
+    log.counters[card->driver().node()] = std::move(counters);
+  }
+  watch_.stop_heartbeat();
+  if (job_.rank() != 0) return log;
+  for (const std::string& note : card->device().notes()) log.note(note);
+  if (const auto fault = watch_.fault())
+    log.note(std::string("the cards failed: ") + fault->what());
+  return log;
 }
 
 void Runtime::report(const Summary& summary) const {

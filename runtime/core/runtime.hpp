@@ -18,6 +18,7 @@
 #include "runtime/core/statistics.hpp"
 #include "runtime/core/summary.hpp"
 #include "runtime/core/waiter.hpp"
+#include "runtime/core/watch.hpp"
 
 namespace tutti::core {
 
@@ -40,7 +41,7 @@ class Runtime {
   // Whether the constructor of a group should introduce it and call prepare(). Otherwise its
   // nonblocking calls would go to the host MPI until a blocking one had formed it.
   bool wants_groups_prepared() const { return paths_.wants_groups_prepared(); }
-  // Collective and blocking.
+  // Collective and blocking. Throws CardFault.
   void prepare(Group& group);
 
   // A promise, before the first call, that makes counting quicker.
@@ -49,7 +50,8 @@ class Runtime {
   void count_host_call(const Call& call);
 
   // A blocking call, after the group's nonblocking ones. False, on every member, if the host MPI is
-  // to run it; either way it is counted. What this throws leaves the job unusable.
+  // to run it; either way it is counted. Throws CardFault, as every later call then does;
+  // whatever else it throws leaves the job unusable.
   bool run(Group& group, const Call& call, const host::Collective& collective);
 
   // Whether start() takes a nonblocking call: the same on every member. If not, it is counted as
@@ -68,17 +70,19 @@ class Runtime {
 
  private:
   // Chooses the path, and waits until the group is formed on it.
-  Choice form_for(Group& group, const Call& call);
+  Choice form_for(Group& group, const Call& call, Vigil& vigil);
   host::Task begin(Group& group, const Call& call, const Choice& choice,
                    const host::Collective& collective);
   host::Task perform(Group& group, const Request& request);
-  void wait(host::Task task);
+  void wait(host::Task task, Vigil& vigil);
+  CardLog leave_cards();
   void report(const Summary& summary) const;
 
   Job& job_;
   Settings settings_;
   Statistics statistics_;
   Paths paths_;
+  Watch watch_;
   Progress progress_;
   Waiter waiter_;
 };

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <initializer_list>
@@ -15,6 +14,7 @@
 
 #include "collectives/input_error.hpp"
 #include "runtime/core/algorithm_setting.hpp"
+#include "runtime/core/injection.hpp"
 
 namespace tutti::core {
 namespace {
@@ -61,12 +61,20 @@ void parse_alltoall(Settings& settings, std::string_view text) {
 }
 
 void parse_ranks_per_card(Settings& settings, std::string_view text) {
-  uint32_t ranks = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), ranks);
-  if (error != std::errc() || end != text.end() || ranks == 0 || ranks > Topology::kMaxNodes) {
-    throw InputError(fmt::format("'{}' is not a number from 1 to {}", text, Topology::kMaxNodes));
-  }
-  settings.ranks_per_card = ranks;
+  settings.ranks_per_card = devices::parse_whole_number(text, 1, Topology::kMaxNodes);
+}
+
+devices::Seconds parse_time_within(std::string_view text, double least, double most) {
+  const devices::Seconds time = devices::parse_time(text);
+  if (time.count() >= least && time.count() <= most) return time;
+  throw InputError(fmt::format("'{}' is not from {} to {}", text,
+                               devices::format_time(devices::Seconds(least)),
+                               devices::format_time(devices::Seconds(most))));
+}
+
+void parse_host_timeout(Settings& settings, std::string_view text) {
+  const bool is_off = devices::parse_time(text).count() == 0;
+  settings.host_timeout = is_off ? devices::Seconds() : parse_time_within(text, 0.1, 3600);
 }
 
 bool parse_flag(std::string_view text) {
@@ -130,6 +138,35 @@ constexpr Setting kSettings[] = {
      }},
     {"--check", "TUTTI_CHECK", nullptr, "Report ranks whose collective calls disagree",
      [](Settings& settings, std::string_view text) { settings.check = parse_flag(text); }},
+    {"--stall-report", "TUTTI_STALL_REPORT", "TIME",
+     "Say who waits for whom once a collective has stood still for this long (default: 60s; 0: "
+     "never)",
+     [](Settings& settings, std::string_view text) {
+       settings.stall_report = devices::parse_time(text);
+     }},
+    {"--host-timeout", "TUTTI_HOST_TIMEOUT", "TIME",
+     "A host is dead after this long without a heartbeat (default: 10s; 0: never)",
+     parse_host_timeout},
+    {"--link-timeout", "TUTTI_LINK_TIMEOUT", "TIME",
+     "A link is dead after this much of the card's time without an answer (default: 1ms)",
+     [](Settings& settings, std::string_view text) {
+       settings.link_timeout = parse_time_within(text, 20e-6, 4);
+     }},
+    {"--bit-error-rate", "TUTTI_BIT_ERROR_RATE", "RATE",
+     "Flip this share of the bits on every simulated cable",
+     [](Settings& settings, std::string_view text) {
+       settings.bit_error_rate = devices::parse_rate(text);
+     }},
+    {"--seed", "TUTTI_SEED", "N", "For bit errors and bursts (default: 1)",
+     [](Settings& settings, std::string_view text) {
+       settings.seed = devices::parse_whole_number(text, 0, UINT64_MAX);
+     }},
+    {"--faults", "TUTTI_FAULTS", "LIST",
+     "Faults to inject, such as "
+     "dead-cable:card=1:port=0:call=5,dropout:card=0:port=1:at=20us:for=50us",
+     [](Settings& settings, std::string_view text) {
+       settings.faults = devices::parse_faults(text);
+     }},
     {"--report", "TUTTI_REPORT", "FILE", "Write what ran where to this file, as JSON",
      [](Settings& settings, std::string_view text) {
        // The program may change its folder before it ends.
@@ -149,7 +186,8 @@ devices::Simulation Settings::simulation(uint32_t ranks) const {
                                  cards == ranks ? "a card each" : fmt::format("{} cards", cards),
                                  topology.name(), topology.node_count()));
   }
-  return {topology, engine, profile, lockstep};
+  return {topology,     engine,         profile, lockstep,
+          link_timeout, bit_error_rate, seed,    place_faults(*this, topology, ranks)};
 }
 
 void Setting::apply(Settings& settings, std::string_view text, std::string_view origin) const {

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "collectives/exchange_method.hpp"
 #include "collectives/topology.hpp"
@@ -40,9 +41,16 @@ struct Settings {
   bool check = false;
   std::filesystem::path report;  // Absolute, or empty for none.
   bool quiet = false;
+  // Zero turns these two off.
+  devices::Seconds stall_report{60};
+  devices::Seconds host_timeout{10};
+  devices::Seconds link_timeout{1e-3};
+  double bit_error_rate = 0;
+  uint64_t seed = 1;
+  std::vector<devices::InjectedFault> faults;
 
   uint32_t card_count(uint32_t ranks) const { return (ranks - 1) / ranks_per_card.value_or(1) + 1; }
-  // Throws InputError if the fabric has too few cards.
+  // Throws InputError if the fabric has too few cards, or a fault does not fit the job.
   devices::Simulation simulation(uint32_t ranks) const;
 };
 

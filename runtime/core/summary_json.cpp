@@ -29,6 +29,12 @@ Json describe(const Summary& summary, Routine routine) {
   return entry;
 }
 
+Json describe(uint32_t node, const card::Counters& counters) {
+  Json entry = {{"card", node}};
+  for (const card::Count& count : counters) entry[count.part][count.name] = count.value;
+  return entry;
+}
+
 }  // namespace
 
 std::string format_json(const Summary& summary) {
@@ -47,6 +53,10 @@ std::string format_json(const Summary& summary) {
   for (size_t routine = 0; routine < kRoutineNames.size(); ++routine) {
     report["collectives"][std::string(kRoutineNames[routine])] =
         describe(summary, static_cast<Routine>(routine));
+  }
+  report["counters"] = Json::array();
+  for (const auto& [node, counters] : summary.log.counters) {
+    report["counters"].push_back(describe(node, counters));
   }
   // A profile's file name need not be UTF-8.
   return report.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';

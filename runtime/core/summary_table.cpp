@@ -83,6 +83,20 @@ std::string format_fallbacks(const Statistics& totals, const std::vector<Routine
   return text;
 }
 
+std::string format_fault_counters(const CardLog& log) {
+  constexpr size_t kMostCards = 16;
+  std::string text;
+  size_t cards = 0;
+  for (auto [node, counters] : log.counters) {
+    std::erase_if(counters, [](const card::Count& count) { return !count.is_fault; });
+    const std::string counts = card::describe(counters);
+    if (counts.empty() || ++cards > kMostCards) continue;
+    text += fmt::format("  card {} counted faults: {}\n", node, counts);
+  }
+  if (cards > kMostCards) text += fmt::format("  and so did {} more cards\n", cards - kMostCards);
+  return text;
+}
+
 }  // namespace
 
 std::string format_table(const Summary& summary) {
@@ -94,7 +108,7 @@ std::string format_table(const Summary& summary) {
   const std::vector<Routine> routines = called_routines(summary.totals);
   if (routines.empty()) return job + "; no collective was called\n";
   return job + ", summed over ranks:\n" + format_rows(summary, routines) +
-         format_fallbacks(summary.totals, routines);
+         format_fallbacks(summary.totals, routines) + format_fault_counters(summary.log);
 }
 
 }  // namespace tutti::core

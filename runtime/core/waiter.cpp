@@ -22,8 +22,6 @@ constexpr auto kNap = 50us;
 // How long the program's own messages go without progress in a wait for the card. Most waits are
 // shorter, which matters: on a busy core the host MPI's yield costs a whole time slice.
 constexpr auto kProgressInterval = 500us;
-// A lost frame completes nothing, so only asking the card finds it.
-constexpr auto kFaultCheckInterval = 1s;
 
 // About the time of a cache miss. Polling faster takes a line back from the writer too often.
 void relax() {
@@ -62,14 +60,10 @@ void Waiter::pause_for_card(Wait& wait) {
   devices::AttachedCard& device = surroundings_.card->device();
   if (wait.seen_writes) device.rest(*wait.seen_writes, kProgressInterval);
   const Clock::time_point now = Clock::now();
-  if (wait.checked == Clock::time_point()) wait.checked = wait.progressed = now;
+  if (wait.progressed == Clock::time_point()) wait.progressed = now;
   if (now - wait.progressed >= kProgressInterval) {
     progress_others();
     wait.progressed = now;
-  }
-  if (now - wait.checked >= kFaultCheckInterval && device.may_be_stuck()) {
-    surroundings_.card->driver().check_faults();
-    wait.checked = now;
   }
   wait.seen_writes = device.write_count();
   wait.idle_from = wait.polls;

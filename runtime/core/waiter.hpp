@@ -49,7 +49,6 @@ class Waiter {
     // The card's count of writes before the last step.
     std::optional<uint32_t> seen_writes;
     Clock::time_point progressed;
-    Clock::time_point checked;
   };
 
   void pause(Wait& wait, host::Step outcome);

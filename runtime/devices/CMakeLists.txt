@@ -1,5 +1,8 @@
 # The cards that a rank can attach to. The simulator itself is another process.
 find_package(fmt REQUIRED)
-add_library(tutti_devices STATIC event.cpp shared_file.cpp simulated_card.cpp spawn.cpp)
-target_link_libraries(tutti_devices PUBLIC tutti_card_driver PRIVATE tutti_warnings fmt::fmt)
+find_package(Threads REQUIRED)
+add_library(tutti_devices STATIC event.cpp heartbeat.cpp injected_fault.cpp quantities.cpp
+                                 shared_file.cpp simulated_card.cpp spawn.cpp)
+target_link_libraries(tutti_devices PUBLIC tutti_card_driver
+                      PRIVATE tutti_warnings fmt::fmt Threads::Threads)
 tutti_export_headers(tutti_devices runtime/devices)

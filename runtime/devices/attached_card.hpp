@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "collectives/topology.hpp"
 #include "runtime/card/device.hpp"
@@ -28,12 +29,17 @@ class AttachedCard : public card::Device {
   // if the card has died.
   virtual void rest(uint32_t seen_write_count, std::chrono::microseconds limit) = 0;
 
-  // False if it is known that a long wait is no sign of a fault.
-  virtual bool may_be_stuck() const { return true; }
+  // False if it is known that asking the card for faults would find none.
+  virtual bool may_have_failed() const { return true; }
+  // On the first card, once every host has found its links up. Throws a CardError about a card
+  // that has no host.
+  virtual void begin_job() {}
+  // The injected fault with this index is due.
+  virtual void strike(uint32_t /*fault*/) {}
   // This process has made its last call. The card goes on routing.
   virtual void leave() {}
-  // What a reader of the job's card times should know; mostly empty.
-  virtual std::string note() const { return {}; }
+  // What a reader of the job's summary should know; mostly nothing.
+  virtual std::vector<std::string> notes() const { return {}; }
 };
 
 }  // namespace tutti::devices

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -34,6 +35,7 @@ SimulatedCard::SimulatedCard(SharedFile file, const Simulation& simulation, uint
       facts_{
           .topology = simulation.topology, .node = node, .description = simulation.description()} {
   channel_.file().take_role(SimulatorChannel::kRankRole);
+  channel_.file().take_role(SimulatorChannel::host_role(node));
 }
 
 std::unique_ptr<SimulatedCard> SimulatedCard::start(const std::filesystem::path& program,
@@ -44,6 +46,12 @@ std::unique_ptr<SimulatedCard> SimulatedCard::start(const std::filesystem::path&
   ChannelHeader& header = card->channel_.header();
   header.ranks = ranks;
   header.lockstep = simulation.lockstep;
+  header.link_timeout = simulation.link_timeout;
+  header.bit_error_rate = simulation.bit_error_rate;
+  header.seed = simulation.seed;
+  for (const InjectedFault& fault : simulation.faults) {
+    header.faults.at(header.fault_count++) = fault;
+  }
   header.job_key = static_cast<uint16_t>(std::random_device()());
   // It takes its role and then detaches, so that the program never finds a child that it did not
   // start.
@@ -73,16 +81,27 @@ void SimulatedCard::await_service() {
 }
 
 void SimulatedCard::write_register(uint32_t offset, uint32_t value) {
-  push({value, static_cast<uint16_t>(offset), /*is_read=*/false});
+  const std::lock_guard lock(ring_mutex_);
+  push({RegisterAccess::Kind::kWrite, static_cast<uint16_t>(offset), value});
   // Arguments mean nothing until their doorbell. Holding them back keeps a command's writes
   // together in simulated time, wherever this process is preempted.
   if (!is_argument(offset)) publish();
 }
 
 uint32_t SimulatedCard::read_register(uint32_t offset) {
-  push({0, static_cast<uint16_t>(offset), /*is_read=*/true});
+  const std::lock_guard lock(ring_mutex_);
+  push({RegisterAccess::Kind::kRead, static_cast<uint16_t>(offset), 0});
   await_backlog(0);
   return slot_.answer;
+}
+
+void SimulatedCard::pause(uint64_t cycles) {
+  tell(RegisterAccess::Kind::kPause, static_cast<uint32_t>(std::min<uint64_t>(cycles, UINT32_MAX)));
+}
+
+void SimulatedCard::feed_watchdog(uint32_t ticks) {
+  slot_.watchdog_ticks = ticks;
+  ++slot_.beats;
 }
 
 void SimulatedCard::rest(uint32_t seen_write_count, std::chrono::microseconds limit) {
@@ -90,17 +109,36 @@ void SimulatedCard::rest(uint32_t seen_write_count, std::chrono::microseconds li
   if (!slot_.wrote.wait(seen_write_count, limit)) check_simulator();
 }
 
-// Asking for faults takes simulated time, at a moment that real time chooses.
-bool SimulatedCard::may_be_stuck() const {
-  return !channel_.header().lockstep || channel_.header().quiet;
+void SimulatedCard::begin_job() {
+  const std::lock_guard lock(ring_mutex_);
+  push({RegisterAccess::Kind::kBeginJob, 0, 0});
+  await_backlog(0);
+  const char* const problem = channel_.header().problem.data();
+  if (*problem != '\0') throw card::CardError(problem);
 }
 
-std::string SimulatedCard::note() const {
-  const uint32_t lapses = channel_.header().lapses;
-  if (lapses == 0) return {};
-  return fmt::format(
-      "card times may vary: the lockstep clock gave up waiting for a busy rank {} time{}", lapses,
-      lapses == 1 ? "" : "s");
+std::vector<std::string> SimulatedCard::notes() const {
+  const ChannelHeader& header = channel_.header();
+  std::vector<std::string> notes;
+  if (const uint32_t lapses = header.lapses; lapses != 0) {
+    notes.push_back(fmt::format(
+        "card times may vary: the lockstep clock gave up waiting for a busy rank {} time{}", lapses,
+        lapses == 1 ? "" : "s"));
+  }
+  for (uint32_t index = 0; index < header.fault_count; ++index) {
+    const InjectedFault& fault = header.faults[index];
+    if ((header.struck >> index & 1U) != 0 || fault.kind == InjectedFault::Kind::kStalledHost)
+      continue;
+    notes.push_back(
+        fmt::format("the job ended before the {} of card {} was due", fault.name(), fault.card));
+  }
+  return notes;
+}
+
+void SimulatedCard::tell(RegisterAccess::Kind kind, uint32_t value) {
+  const std::lock_guard lock(ring_mutex_);
+  push({kind, 0, value});
+  publish();
 }
 
 void SimulatedCard::declare(uint64_t stance) {

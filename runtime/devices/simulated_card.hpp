@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "collectives/topology.hpp"
 #include "runtime/devices/attached_card.hpp"
@@ -20,6 +22,10 @@ struct Simulation {
   std::string profile;
   // The clock runs only while every rank waits for its card.
   bool lockstep = false;
+  Seconds link_timeout = {};  // For the cards without a rank.
+  double bit_error_rate = 0;
+  uint64_t seed = 0;
+  std::vector<InjectedFault> faults = {};
 
   // "4 simulated cards (torus:2x2, alveo-100g, native engine)"
   std::string description() const;
@@ -41,6 +47,8 @@ class SimulatedCard final : public AttachedCard {
 
   void write_register(uint32_t offset, uint32_t value) override;
   uint32_t read_register(uint32_t offset) override;
+  void pause(uint64_t cycles) override;
+  void feed_watchdog(uint32_t ticks) override;
   std::span<std::byte> memory() override { return channel_.memory(facts_.node); }
   uint64_t bus_address() const override { return slot_.bus_address; }
   bool alive() const override { return alive_.load(std::memory_order_relaxed); }
@@ -48,12 +56,16 @@ class SimulatedCard final : public AttachedCard {
   const CardFacts& facts() const override { return facts_; }
   uint32_t write_count() const override { return slot_.wrote.count(); }
   void rest(uint32_t seen_write_count, std::chrono::microseconds limit) override;
-  bool may_be_stuck() const override;
+  // Asking takes simulated time, at a moment that real time chooses.
+  bool may_have_failed() const override { return channel_.header().is_broken; }
+  void begin_job() override;
+  void strike(uint32_t fault) override { tell(RegisterAccess::Kind::kStrike, fault); }
   void leave() override { declare(CardSlot::kGone); }
-  std::string note() const override;
+  std::vector<std::string> notes() const override;
 
  private:
   void await_service();
+  void tell(RegisterAccess::Kind kind, uint32_t value);
   void push(RegisterAccess access);
   void publish();
   void declare(uint64_t stance);
@@ -63,6 +75,8 @@ class SimulatedCard final : public AttachedCard {
   SimulatorChannel channel_;
   CardSlot& slot_;
   CardFacts facts_;
+  // The driver orders its own accesses, but not the news that comes between them.
+  std::mutex ring_mutex_;
   uint32_t pushed_ = 0;
   std::atomic<bool> alive_ = true;
 };

@@ -11,6 +11,7 @@
 
 #include "runtime/card/device.hpp"
 #include "runtime/devices/event.hpp"
+#include "runtime/devices/injected_fault.hpp"
 #include "runtime/devices/shared_file.hpp"
 
 namespace tutti::devices {
@@ -21,9 +22,18 @@ constexpr const char* kSimulatorName = "tutti-simulator";
 constexpr size_t kCacheLineBytes = 64;
 
 struct RegisterAccess {
-  uint32_t value;
+  enum class Kind : uint8_t {
+    kWrite,
+    kRead,
+    // These are for the simulator, and keep their order with the accesses.
+    kPause,  // For `value` cycles.
+    kBeginJob,
+    kStrike,  // `value` is the injected fault's index.
+  };
+
+  Kind kind;
   uint16_t offset;
-  bool is_read;
+  uint32_t value;
 };
 
 // One rank produces and the simulator consumes. The counters run freely and wrap.
@@ -37,6 +47,10 @@ struct CardSlot {
   alignas(kCacheLineBytes) std::atomic<uint32_t> posted;
   // In lockstep: the rank has gone, or has done all it can about so many of the card's writes.
   std::atomic<uint64_t> stance;
+  // What the rank last wrote to reg::kWatchdog, and how often. Beats bypass the ring, because they
+  // come in real time, which the cards do not keep.
+  std::atomic<uint32_t> watchdog_ticks;
+  std::atomic<uint32_t> beats;
   // A read counts only once its answer is in place.
   alignas(kCacheLineBytes) std::atomic<uint32_t> taken;
   uint32_t answer;
@@ -53,11 +67,17 @@ struct ChannelHeader {
   uint16_t job_key;
   bool lockstep;
   double clock_mhz;
-  std::atomic<bool> quiet;       // Nothing is in flight.
+  Seconds link_timeout;
+  double bit_error_rate;
+  uint64_t seed;
+  uint32_t fault_count;
+  std::array<InjectedFault, kMostInjectedFaults> faults;
+  std::atomic<uint64_t> struck;  // A bit for each of those.
+  std::atomic<bool> is_broken;   // By a fault that ends the job.
   std::atomic<uint32_t> lapses;  // How often lockstep has gone on without a rank.
   std::atomic<SimulatorState> state;
   Event state_changed;
-  std::array<char, 512> problem;  // Of kBadInput and kFailed; ends with a zero.
+  std::array<char, 512> problem;  // Of kBadInput, kFailed or kBeginJob; ends with a zero.
   alignas(kCacheLineBytes) Event posted;
 };
 
@@ -66,6 +86,7 @@ class SimulatorChannel {
   // Of the shared file.
   static constexpr uint32_t kRankRole = 0;
   static constexpr uint32_t kSimulatorRole = 1;
+  static constexpr uint32_t host_role(uint32_t node) { return 2 + node; }
 
   static size_t bytes_for(uint32_t cards) { return kPartBytes + cards * card_bytes(cards); }
 

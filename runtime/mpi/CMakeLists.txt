@@ -6,6 +6,7 @@ add_subdirectory(types)
 
 set(sources
     births.cpp
+    card_faults.cpp
     check/checker.cpp
     check/declaration.cpp
     check/meeting.cpp
@@ -27,6 +28,7 @@ set(sources
     offloader.cpp
     payload.cpp
     requests/batch.cpp
+    requests/casualties.cpp
     requests/plan.cpp
     requests/shortcut.cpp
     requests/ticket.cpp

@@ -13,7 +13,10 @@ namespace {
 thread_local Communicators::Farewell* innermost_farewell = nullptr;
 
 Communicator describe(MPI_Comm handle) {
-  Communicator communicator{0, 0, std::make_shared<core::Group>(membership_of(handle))};
+  char name[MPI_MAX_OBJECT_NAME] = {};
+  int length = 0;
+  require_success(PMPI_Comm_get_name(handle, name, &length));
+  Communicator communicator{0, 0, std::make_shared<core::Group>(membership_of(handle), name)};
   require_success(PMPI_Comm_rank(handle, &communicator.rank));
   require_success(PMPI_Comm_size(handle, &communicator.size));
   return communicator;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/mpi/births.hpp"
+#include "runtime/mpi/card_faults.hpp"
 #include "runtime/mpi/host_mpi.hpp"
 #include "runtime/mpi/lineages.hpp"
 #include "runtime/mpi/members.hpp"
@@ -105,7 +106,14 @@ std::optional<int> started(const Arguments& arguments, MPI_Request* request) {
 int planned(const Arguments& arguments, int host_status, MPI_Request* request) {
   Layer* layer = Layer::current();
   if (layer == nullptr || host_status != MPI_SUCCESS) return host_status;
-  return or_abort([&] { return plan(*layer, arguments, request); });
+  return or_abort([&] {
+    try {
+      return plan(*layer, arguments, request);
+    } catch (const card::CardFault& fault) {
+      require_success(PMPI_Request_free(request));
+      return raise_fault(arguments.communicator, fault);
+    }
+  });
 }
 
 }  // namespace tutti::mpi

@@ -1,5 +1,6 @@
 #include "runtime/mpi/offloaded.hpp"
 
+#include "runtime/mpi/card_faults.hpp"
 #include "runtime/mpi/check/checker.hpp"
 #include "runtime/mpi/layer.hpp"
 #include "runtime/mpi/or_abort.hpp"
@@ -21,6 +22,8 @@ int offloaded_status(const Arguments& arguments) {
     return offloader->run(arguments);
   } catch (const RaisedByHost& error) {
     return error.status;
+  } catch (const card::CardFault& fault) {
+    return raise_fault(arguments.communicator, fault);
   } catch (const std::exception& error) {
     abort_job(error);
   }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "runtime/core/message.hpp"
+#include "runtime/mpi/card_faults.hpp"
 #include "runtime/mpi/host_mpi.hpp"
 #include "runtime/mpi/lineages.hpp"
 #include "runtime/mpi/members.hpp"
@@ -28,17 +29,6 @@ constexpr auto kKinds = [] {
 
 bool is_tuttis(core::Routine routine) {
   return static_cast<size_t>(routine) < kKinds.size();
-}
-
-bool errors_are_fatal(MPI_Comm handle) {
-  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-  require_success(PMPI_Comm_get_errhandler(handle, &handler));
-  bool is_fatal = handler == MPI_ERRORS_ARE_FATAL;
-#ifdef MPI_ERRORS_ABORT
-  is_fatal = is_fatal || handler == MPI_ERRORS_ABORT;
-#endif
-  require_success(PMPI_Errhandler_free(&handler));
-  return is_fatal;
 }
 
 }  // namespace

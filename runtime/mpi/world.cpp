@@ -1,6 +1,8 @@
 #include "runtime/mpi/world.hpp"
 
+#include <chrono>
 #include <numeric>
+#include <thread>
 
 #include "runtime/mpi/host_mpi.hpp"
 
@@ -57,6 +59,16 @@ std::vector<std::string> World::collect_texts(std::string_view own, bool everywh
 void World::sum(std::span<uint64_t> values) {
   require_success(PMPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()),
                                  MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD));
+}
+
+void World::meet(const std::function<void()>& look) {
+  MPI_Request barrier = MPI_REQUEST_NULL;
+  require_success(PMPI_Ibarrier(MPI_COMM_WORLD, &barrier));
+  for (int all_have_come = 0; all_have_come == 0;) {
+    look();
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    require_success(PMPI_Test(&barrier, &all_have_come, MPI_STATUS_IGNORE));
+  }
 }
 
 // A probe that finds a message returns without making progress, so look for one that is not there.

@@ -18,6 +18,7 @@ class World final : public core::Job {
   std::vector<std::string> gather_texts(std::string_view own) override;
   std::vector<std::string> share_texts(std::string_view own) override;
   void sum(std::span<uint64_t> values) override;
+  void meet(const std::function<void()>& look) override;
   void progress() override;
 
  private:

@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "runtime/mpi/births.hpp"
+#include "runtime/mpi/card_faults.hpp"
 #include "runtime/mpi/host_mpi.hpp"
 #include "runtime/mpi/lineages.hpp"
 #include "runtime/mpi/or_abort.hpp"
@@ -18,7 +19,11 @@ int make(std::string_view routine, MPI_Comm parent, const MPI_Comm* child, const
       checker->check_constructor(routine, parent, Mode::kBlocking);
     }
     const int status = host_make();
-    if (status == MPI_SUCCESS) record_birth(parent, *child);
+    try {
+      if (status == MPI_SUCCESS) record_birth(parent, *child);
+    } catch (const card::CardFault& fault) {
+      return raise_fault(parent != MPI_COMM_NULL ? parent : *child, fault);
+    }
     return status;
   });
 }

@@ -33,6 +33,7 @@ struct alignas(board::kLineBytes) Arena::Directory {
   pid_t process;
   bool is_crowded;
   std::atomic<uint32_t> listings_used;
+  Gate gate;
 };
 
 // It stays until every member has closed its own, so that a late one still finds it.
@@ -123,7 +124,7 @@ host::Task Arena::form(const host::Roster& places, std::unique_ptr<host::Team>& 
   const uint64_t key = places.key | kListed;
   auto lease = std::make_unique<Lease>(*this, key);
   std::vector<std::byte*> boards;
-  std::vector<pid_t> processes;
+  std::vector<CrossMemory::Peer> processes;
   uint32_t worst_board = 0;
   board::Team::Options options{.algorithms = options_.algorithms, .rules = rules};
   for (const uint32_t place : places.job_ranks) {
@@ -133,7 +134,7 @@ host::Task Arena::form(const host::Roster& places, std::unique_ptr<host::Team>& 
     const uint32_t board = listing->board.load(std::memory_order_relaxed);
     worst_board = std::max(worst_board, board);
     boards.push_back(board == kNoBoard ? nullptr : area(place) + board_offset(board));
-    processes.push_back(directory(place).process);
+    processes.push_back({directory(place).process, &directory(place).gate});
     options.is_crowded = options.is_crowded || directory(place).is_crowded;
   }
   if (worst_board == kNoBoard) co_return;
@@ -142,6 +143,10 @@ host::Task Arena::form(const host::Roster& places, std::unique_ptr<host::Team>& 
   const board::Geometry& geometry = worst_board < options_.limits.large_boards ? kLarge : kSmall;
   team = std::make_unique<Team>(board::Board(std::move(boards), places.rank, geometry), options,
                                 std::move(peers), std::move(lease));
+}
+
+void Arena::close_gate() {
+  directory(options_.place).gate.close();
 }
 
 uint32_t Arena::list(uint64_t key) {

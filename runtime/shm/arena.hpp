@@ -47,6 +47,8 @@ class Arena {
   // left; it must not outlive the arena.
   host::Task form(const host::Roster& places, std::unique_ptr<host::Team>& team,
                   const tuning::Rules* rules = nullptr);
+  // Before this rank gives up a collective: no other will read or write its buffers again.
+  void close_gate();
 
  private:
   class Lease;

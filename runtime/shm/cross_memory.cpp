@@ -2,6 +2,9 @@
 
 #include <sys/uio.h>
 
+#include <chrono>
+#include <thread>
+
 namespace tutti::shm {
 namespace {
 
@@ -18,14 +21,31 @@ bool copy_all(decltype(process_vm_readv)* system_call, pid_t process, const std:
   return true;
 }
 
+bool copy_through_gate(decltype(process_vm_readv)* system_call, CrossMemory::Peer peer,
+                       const std::byte* theirs, std::span<const std::byte> ours) {
+  ++peer.gate->copies;
+  const bool copied = !peer.gate->is_closed && copy_all(system_call, peer.process, theirs, ours);
+  --peer.gate->copies;
+  return copied;
+}
+
 }  // namespace
 
+void Gate::close() {
+  using namespace std::chrono_literals;
+  is_closed = true;
+  const auto deadline = std::chrono::steady_clock::now() + 5s;
+  while (copies != 0 && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(1ms);
+  }
+}
+
 bool CrossMemory::read(uint32_t member, const std::byte* theirs, std::span<std::byte> to) {
-  return copy_all(process_vm_readv, processes_[member], theirs, to);
+  return copy_through_gate(process_vm_readv, peers_[member], theirs, to);
 }
 
 bool CrossMemory::write(uint32_t member, std::byte* theirs, std::span<const std::byte> from) {
-  return copy_all(process_vm_writev, processes_[member], theirs, from);
+  return copy_through_gate(process_vm_writev, peers_[member], theirs, from);
 }
 
 }  // namespace tutti::shm

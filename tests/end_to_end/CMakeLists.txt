@@ -8,7 +8,7 @@ tutti_add_mpi_program(scenarios
           scenarios/main.cpp scenarios/mishaps.cpp scenarios/partial_reductions.cpp
           scenarios/reductions.cpp scenarios/sequences.cpp scenarios/typed_blocks.cpp
           scenarios/errors.cpp scenarios/gpu_buffers.cpp scenarios/surplus.cpp
-          scenarios/user_operations.cpp
+          scenarios/card_faults.cpp scenarios/user_operations.cpp
   LIBRARIES Threads::Threads fmt::fmt tutti_card_interface ${CMAKE_DL_LIBS}
   HEADERS tests/end_to_end/scenarios tests/support)
 
@@ -50,6 +50,7 @@ endfunction()
 
 tutti_add_end_to_end_test(bench test_bench)
 tutti_add_end_to_end_test(bindings test_bindings)
+tutti_add_end_to_end_test(card_faults test_card_faults)
 tutti_add_end_to_end_test(collectives test_collectives)
 tutti_add_end_to_end_test(command test_command)
 tutti_add_end_to_end_test(endings test_endings)

@@ -108,7 +108,7 @@ class Endings(JobTest):
         self.begin()
         descriptors = Path(f"/proc/{self.ranks[0]}/fd").iterdir()
         memories = [link for link in descriptors if "memfd:tutti" in link.readlink().name]
-        self.assertEqual([stat.S_IMODE(link.stat().st_mode) for link in memories], [0o600] * 2)
+        self.assertEqual([stat.S_IMODE(link.stat().st_mode) for link in memories], [0o600] * 3)
         result, _ = self.simulate(2, [HEAT])
         self.assertIn("the answer is correct", result.stdout)
         self.assertIsNone(self.job.poll())

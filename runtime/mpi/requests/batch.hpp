@@ -9,6 +9,7 @@
 
 #include "runtime/mpi/check/checker.hpp"
 #include "runtime/mpi/or_abort.hpp"
+#include "runtime/mpi/requests/casualties.hpp"
 #include "runtime/mpi/requests/plan.hpp"
 #include "runtime/mpi/requests/ticket.hpp"
 
@@ -37,13 +38,13 @@ class Batch {
   template <class Test>
   int test(const Test& host_test) {
     if (!settle()) advance();
-    return host_test();
+    return has_failed() ? MPI_ERR_IN_STATUS : host_test();
   }
 
   // `host_test(ends)` sets its flag where `host_wait()` would return.
   template <class Wait, class Test>
   int wait(const Wait& host_wait, const Test& host_test) {
-    if (settle()) return host_wait();
+    if (settle()) return has_failed() ? MPI_ERR_IN_STATUS : host_wait();
     int status = MPI_SUCCESS;
     int ends = 0;
     const auto may_return = [&] {
@@ -53,8 +54,13 @@ class Batch {
       return status != MPI_SUCCESS || ends != 0;
     };
     Layer::current()->runtime().wait_until(std::cref(may_return));
+    if (has_failed()) return MPI_ERR_IN_STATUS;
     return status != MPI_SUCCESS || ends != 0 ? status : host_wait();
   }
+
+  // If so, test() or wait() has not finished the call, and answer() does.
+  bool has_failed() const { return !failed_.empty(); }
+  Casualty answer(const Answers& answers) { return answer_with_fault(handles_, failed_, answers); }
 
  private:
   struct StandIn {
@@ -63,13 +69,14 @@ class Batch {
     MPI_Request plan_handle;
   };
 
-  // Completes the tickets that are done. Whether the host MPI can do the rest alone.
+  // Completes the tickets that are done. Whether one has failed, or the host MPI can do the rest.
   bool settle();
   void advance();
 
   std::span<MPI_Request> handles_;
   std::vector<StandIn> stand_ins_;
   Tickets::Found open_;
+  Tickets::Found failed_;
   // Whether the host MPI might end the wait before another ticket is done.
   bool may_end_early_ = false;
 };

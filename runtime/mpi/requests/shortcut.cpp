@@ -46,7 +46,7 @@ bool Shortcut::wait(MPI_Request* handle, MPI_Status* status) {
     const auto is_done = [ticket] { return ticket->work().done(); };
     if (!is_done()) Layer::current()->runtime().wait_until(is_done);
   });
-  if (ticket != latest.get() || ticket->is_complete()) return false;
+  if (ticket != latest.get() || ticket->is_complete() || ticket->has_failed()) return false;
 
   ticket->retire();
   if (latest_plan != nullptr) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "runtime/mpi/card_faults.hpp"
 #include "runtime/mpi/host_mpi.hpp"
 #include "runtime/mpi/or_abort.hpp"
 
@@ -21,9 +22,13 @@ MPI_Status make_empty_status() {
   return status;
 }
 
-int query(void* /*ticket*/, MPI_Status* status) {
+int query(void* state, MPI_Status* status) {
   *status = Ticket::empty_status();
-  return MPI_SUCCESS;
+  const auto* ticket = static_cast<Ticket*>(state);
+  if (ticket->has_failed() && Ticket::open_batches == 0) {
+    status->MPI_ERROR = error_code(*ticket->work().fault());
+  }
+  return status->MPI_ERROR;
 }
 
 int release(void* ticket) {
@@ -106,8 +111,11 @@ bool Ticket::complete_all_that_are_done() {
 
 bool Ticket::complete_if_done() {
   return is_complete_ || is_idle() || or_abort([&] {
-           if (work_->done()) complete();
-           return is_complete_.load();
+           if (!work_->done() || (has_failed() && open_batches != 0)) return false;
+           // It is made here, since the host MPI may hold its lock when it asks for it.
+           if (has_failed()) error_code(*work_->fault());
+           complete();
+           return true;
          });
 }
 

@@ -35,8 +35,11 @@ class Ticket : public ErrorTarget {
   MPI_Request handle() const { return handle_; }
   const core::Request& work() const { return *work_; }
   bool is_complete() const { return is_complete_; }
-  // Whether it is now complete. Ends the job if the work has failed.
+  // By a fault of the cards.
+  bool has_failed() const { return !is_idle() && work_->fault() != nullptr; }
+  // Whether it is now complete. Any other failure of the work ends the job.
   bool complete_if_done();
+  void complete();
   // The work goes on by itself.
   void discard();
 
@@ -45,9 +48,11 @@ class Ticket : public ErrorTarget {
   void retire();
   void reuse(std::shared_ptr<const core::Request> work, MPI_Comm communicator);
 
- private:
-  void complete();
+  // While this is not zero, the thread is in one of our Wait or Test routines, which answers for
+  // failed tickets itself.
+  static inline thread_local uint32_t open_batches = 0;
 
+ private:
   static inline std::atomic<size_t> idle_tickets = 0;
 
   std::shared_ptr<const core::Request> work_;

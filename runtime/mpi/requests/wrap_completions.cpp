@@ -1,4 +1,5 @@
 // The MPI routines that wait for requests, or test them.
+#include <optional>
 #include <vector>
 
 #include "runtime/mpi/requests/batch.hpp"
@@ -7,36 +8,53 @@
 namespace tutti::mpi {
 namespace {
 
+using enum Answers::Form;
+
+template <class Use>
+int with_batch(std::span<MPI_Request> handles, const Answers& answers, const Use& use) {
+  std::optional<Casualty> casualty;
+  const int status = or_abort([&] {
+    Batch batch(handles);
+    const int result = use(batch);
+    if (batch.has_failed()) casualty = batch.answer(answers);
+    return result;
+  });
+  // The error handler may call MPI, so the batch has gone.
+  return casualty ? casualty->raise() : status;
+}
+
 // Not inlined, so that a wrapper with nothing to do needs no stack frame.
 template <class Test>
-[[gnu::noinline]] int test_batch(MPI_Request* handles, int count, Test host_test) {
-  return or_abort([&] { return Batch(handles_at(handles, count)).test(host_test); });
+[[gnu::noinline]] int test_batch(MPI_Request* handles, int count, Answers answers, Test host_test) {
+  return with_batch(handles_at(handles, count), answers,
+                    [&](Batch& batch) { return batch.test(host_test); });
 }
 
 template <class Wait, class Test>
-[[gnu::noinline]] int wait_for_batch(MPI_Request* handles, int count, Wait host_wait,
-                                     Test host_test) {
-  return or_abort([&] { return Batch(handles_at(handles, count)).wait(host_wait, host_test); });
+[[gnu::noinline]] int wait_for_batch(MPI_Request* handles, int count, Answers answers,
+                                     Wait host_wait, Test host_test) {
+  return with_batch(handles_at(handles, count), answers,
+                    [&](Batch& batch) { return batch.wait(host_wait, host_test); });
 }
 
 template <class Test>
-int test(MPI_Request* handles, int count, Test host_test) {
-  return Batch::may_matter() ? test_batch(handles, count, host_test) : host_test();
+int test(MPI_Request* handles, int count, Answers answers, Test host_test) {
+  return Batch::may_matter() ? test_batch(handles, count, answers, host_test) : host_test();
 }
 
 template <class Wait, class Test>
-int wait(MPI_Request* handles, int count, Wait host_wait, Test host_test) {
-  return Batch::may_matter() ? wait_for_batch(handles, count, host_wait, host_test) : host_wait();
+int wait(MPI_Request* handles, int count, Answers answers, Wait host_wait, Test host_test) {
+  return Batch::may_matter() ? wait_for_batch(handles, count, answers, host_wait, host_test)
+                             : host_wait();
 }
 
 // For handles that may not be written, even for a while.
 template <class Look>
-int look(const MPI_Request* handles, int count, Look host_look) {
+int look(const MPI_Request* handles, int count, Answers answers, Look host_look) {
   if (!Batch::may_matter() || handles == nullptr || count <= 0) return host_look(handles);
-  return or_abort([&] {
-    std::vector<MPI_Request> copy(handles, handles + count);
-    return Batch(copy).test([&] { return host_look(copy.data()); });
-  });
+  answers.frees = false;
+  auto copy = or_abort([&] { return std::vector<MPI_Request>(handles, handles + count); });
+  return test_batch(copy.data(), count, answers, [&] { return host_look(copy.data()); });
 }
 
 // MPICH 4.0's own fails on a persistent collective that it runs itself, though its wait does not.
@@ -62,26 +80,29 @@ extern "C" {
 int MPI_Wait(MPI_Request* request, MPI_Status* status) {
   if (mpi::Ticket::any() && mpi::Shortcut::wait(request, status)) return MPI_SUCCESS;
   return mpi::wait(
-      request, 1, [=] { return PMPI_Wait(request, status); },
+      request, 1, {mpi::kOne, status}, [=] { return PMPI_Wait(request, status); },
       [=](int& ends) { return PMPI_Test(request, &ends, status); });
 }
 
 int MPI_Waitall(int count, MPI_Request requests[], MPI_Status statuses[]) {
   return mpi::wait(
-      requests, count, [=] { return PMPI_Waitall(count, requests, statuses); },
+      requests, count, {mpi::kAll, statuses},
+      [=] { return PMPI_Waitall(count, requests, statuses); },
       [=](int& ends) { return mpi::test_all(count, requests, &ends, statuses); });
 }
 
 int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* status) {
   return mpi::wait(
-      requests, count, [=] { return PMPI_Waitany(count, requests, index, status); },
+      requests, count, {mpi::kOne, status, nullptr, index},
+      [=] { return PMPI_Waitany(count, requests, index, status); },
       [=](int& ends) { return PMPI_Testany(count, requests, index, &ends, status); });
 }
 
 int MPI_Waitsome(int count, MPI_Request requests[], int* done, int indices[],
                  MPI_Status statuses[]) {
   return mpi::wait(
-      requests, count, [=] { return PMPI_Waitsome(count, requests, done, indices, statuses); },
+      requests, count, {mpi::kSome, statuses, nullptr, indices, done},
+      [=] { return PMPI_Waitsome(count, requests, done, indices, statuses); },
       [=](int& ends) {
         const int result = PMPI_Testsome(count, requests, done, indices, statuses);
         ends = result == MPI_SUCCESS && *done != 0 ? 1 : 0;
@@ -90,26 +111,28 @@ int MPI_Waitsome(int count, MPI_Request requests[], int* done, int indices[],
 }
 
 int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
-  return mpi::test(request, 1, [=] { return PMPI_Test(request, flag, status); });
+  return mpi::test(request, 1, {mpi::kOne, status, flag},
+                   [=] { return PMPI_Test(request, flag, status); });
 }
 
 int MPI_Testall(int count, MPI_Request requests[], int* flag, MPI_Status statuses[]) {
-  return mpi::test(requests, count, [=] { return mpi::test_all(count, requests, flag, statuses); });
+  return mpi::test(requests, count, {mpi::kAll, statuses, flag},
+                   [=] { return mpi::test_all(count, requests, flag, statuses); });
 }
 
 int MPI_Testany(int count, MPI_Request requests[], int* index, int* flag, MPI_Status* status) {
-  return mpi::test(requests, count,
+  return mpi::test(requests, count, {mpi::kOne, status, flag, index},
                    [=] { return PMPI_Testany(count, requests, index, flag, status); });
 }
 
 int MPI_Testsome(int count, MPI_Request requests[], int* done, int indices[],
                  MPI_Status statuses[]) {
-  return mpi::test(requests, count,
+  return mpi::test(requests, count, {mpi::kSome, statuses, nullptr, indices, done},
                    [=] { return PMPI_Testsome(count, requests, done, indices, statuses); });
 }
 
 int MPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {
-  return mpi::look(&request, 1, [=](const MPI_Request* handle) {
+  return mpi::look(&request, 1, {mpi::kOne, status, flag}, [=](const MPI_Request* handle) {
     return PMPI_Request_get_status(*handle, flag, status);
   });
 }
@@ -126,24 +149,27 @@ using Handles = decltype(second_parameter_of(PMPI_Request_get_status_all));
 extern "C" {
 
 int MPI_Request_get_status_all(int count, Handles requests, int* flag, MPI_Status statuses[]) {
-  return mpi::look(requests, count, [=](const MPI_Request* handles) {
+  return mpi::look(requests, count, {mpi::kAll, statuses, flag}, [=](const MPI_Request* handles) {
     return PMPI_Request_get_status_all(count, const_cast<Handles>(handles), flag, statuses);
   });
 }
 
 int MPI_Request_get_status_any(int count, Handles requests, int* index, int* flag,
                                MPI_Status* status) {
-  return mpi::look(requests, count, [=](const MPI_Request* handles) {
-    return PMPI_Request_get_status_any(count, const_cast<Handles>(handles), index, flag, status);
-  });
+  return mpi::look(requests, count, {mpi::kOne, status, flag, index},
+                   [=](const MPI_Request* handles) {
+                     return PMPI_Request_get_status_any(count, const_cast<Handles>(handles), index,
+                                                        flag, status);
+                   });
 }
 
 int MPI_Request_get_status_some(int count, Handles requests, int* done, int indices[],
                                 MPI_Status statuses[]) {
-  return mpi::look(requests, count, [=](const MPI_Request* handles) {
-    return PMPI_Request_get_status_some(count, const_cast<Handles>(handles), done, indices,
-                                        statuses);
-  });
+  return mpi::look(requests, count, {mpi::kSome, statuses, nullptr, indices, done},
+                   [=](const MPI_Request* handles) {
+                     return PMPI_Request_get_status_some(count, const_cast<Handles>(handles), done,
+                                                         indices, statuses);
+                   });
 }
 
 }  // extern "C"

@@ -3,7 +3,7 @@ target_link_libraries(tutti_driver_rig PUBLIC tutti_simulated_hosts PRIVATE tutt
 tutti_export_headers(tutti_driver_rig tests/runtime/card)
 
 set(sources collectives_test.cpp exchange_test.cpp formation_test.cpp links_test.cpp
-            messages_test.cpp resources_test.cpp)
+            faults_test.cpp messages_test.cpp resources_test.cpp)
 tutti_add_test(driver_test SOURCES ${sources} LIBRARIES tutti_driver_rig)
 
 # Minutes long, so only the targets driver_soak and fault_soak build and run it.

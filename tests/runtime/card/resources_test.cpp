@@ -99,8 +99,9 @@ TEST_CASE("a card that cannot be driven is refused with the reason") {
   FixedDevice device;
   CHECK(refusal(device) == "none");
   CHECK(refusal(device, "torus:2x2") == "torus:2x2 needs cards with 4 ports");
-  device.registers[hls::reg::kAlarm] = 3;
-  CHECK(refusal(device) == "card 1 has alarm 3");
+  device.registers[hls::reg::kAlarm] = static_cast<uint32_t>(
+      hls::alarm_word::kKind.put(static_cast<uint32_t>(hls::AlarmKind::kFailedRead)));
+  CHECK(refusal(device) == "card 0, host port: a DMA read of host memory has failed");
   device.is_alive = false;
   CHECK(refusal(device) == "card 1 has stopped");
   device.bytes.resize(4096);
@@ -109,14 +110,6 @@ TEST_CASE("a card that cannot be driven is refused with the reason") {
   CHECK(refusal(device).starts_with("the card has interface version 99"));
   device.registers[hls::reg::kIdentity] = 0;
   CHECK(refusal(device) == "the device is not a Tutti card");
-}
-
-TEST_CASE("a card that has served a job is refused, since its commands may live on") {
-  const Topology topology = Topology::parse("ring:1");
-  cli::SimulatedHosts hosts(topology, sim::load_profile("ideal"));
-  const card::Driver first(hosts.device(0), topology, 0, 1);
-  CHECK_THROWS_WITH(card::Driver(hosts.device(0), topology, 0, 2),
-                    "the card has served another job since its reset; reset it first");
 }
 
 TEST_CASE("one wait serves every group") {

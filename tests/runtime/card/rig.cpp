@@ -5,6 +5,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "runtime/card/start_up.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tutti::test {
@@ -48,19 +49,11 @@ void Rig::start_drivers() {
 }
 
 void Rig::reset_card(uint32_t node) {
-  card::Device& device = hosts_.device(node);
-  device.write_register(hls::reg::kReset, 0);
-  run([&] {
-    const bool resets = hls::shape::kResetting.get(device.read_register(hls::reg::kShape)) != 0;
-    return resets ? Activity::kBusy : Activity::kFinished;
-  });
+  card::reset_card(hosts_.device(node), node, {});
 }
 
 void Rig::start_next_job() {
   drivers_.clear();
-  for (uint32_t node = 0; node < size(); ++node) {
-    std::ranges::fill(hosts_.device(node).memory(), std::byte{0});
-  }
   start_drivers();
 }
 

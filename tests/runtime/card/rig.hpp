@@ -81,7 +81,7 @@ class Rig {
 
   // Returns once the card has let go of its host's memory.
   void reset_card(uint32_t node);
-  // With new drivers and zeroed memory, after every card's reset.
+  // With new drivers, which reset the cards that need it.
   void start_next_job();
 
  private:

@@ -40,8 +40,9 @@ TEST_CASE_METHOD(Connection, "accesses keep their order through a full ring") {
     for (uint32_t in_order = 0; slot.taken <= kWrites; std::this_thread::yield()) {
       if (slot.taken == slot.posted) continue;
       const RegisterAccess access = slot.ring[slot.taken % CardSlot::kRingSize];
-      if (access.is_read) slot.answer = in_order;
-      if (!access.is_read && access.value == in_order) ++in_order;
+      const bool is_read = access.kind == RegisterAccess::Kind::kRead;
+      if (is_read) slot.answer = in_order;
+      if (!is_read && access.value == in_order) ++in_order;
       ++slot.taken;
       slot.took.signal();
     }

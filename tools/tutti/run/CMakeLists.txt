@@ -10,7 +10,8 @@ set_source_files_properties(run_command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Two programs that nobody types, kept beside the library.
 find_package(Threads REQUIRED)
-add_executable(tutti-simulator simulator/lockstep.cpp simulator/main.cpp simulator/server.cpp)
+add_executable(tutti-simulator simulator/lockstep.cpp simulator/main.cpp simulator/pulses.cpp
+                               simulator/saboteur.cpp simulator/server.cpp)
 target_link_libraries(tutti-simulator PRIVATE tutti_cli tutti_devices tutti_simulated_hosts
                                               tutti_warnings Threads::Threads)
 add_executable(tutti-rank keeper.cpp rank_main.cpp)

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "collectives/input_error.hpp"
+#include "runtime/core/injection.hpp"
 #include "runtime/core/message.hpp"
 #include "runtime/core/report_file.hpp"
 #include "runtime/core/settings.hpp"
@@ -149,6 +150,7 @@ int run_job(const Launch& launch) {
   const uint32_t ranks = parse_ranks(launch.ranks);
   const core::Settings settings = export_settings(launch);
   const devices::Simulation simulation = settings.simulation(ranks);
+  if (!needs_cards(settings)) core::refuse_card_faults(settings);
   sim::parse_engine(settings.engine);
   sim::load_profile(settings.profile);
   if (!settings.report.empty()) core::check_report_file(settings.report);

@@ -24,6 +24,7 @@ class SimulatedDevice final : public card::Device {
     host_.write_register(offset, value);
   }
   uint32_t read_register(uint32_t offset) override { return host_.read_register(offset); }
+  void pause(uint64_t cycles) override { host_.spend(cycles); }
   std::span<std::byte> memory() override { return host_.memory().bytes; }
   uint64_t bus_address() const override { return host_.memory().bus_address; }
 

@@ -37,7 +37,6 @@ void simulate(const SimulatorChannel& channel, const Arguments& arguments) {
     const sim::Profile profile = sim::load_profile(arguments.profile);
     Server server(channel, Topology::parse(arguments.fabric), profile,
                   sim::parse_engine(arguments.engine));
-    channel.header().clock_mhz = profile.clock_mhz;
     announce(channel, SimulatorState::kServing, "");
     server.serve();
   } catch (const InputError& error) {

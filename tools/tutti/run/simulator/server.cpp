@@ -1,6 +1,6 @@
 #include "tools/tutti/run/simulator/server.hpp"
 
-#include <chrono>
+#include <string_view>
 
 namespace tutti::cli {
 namespace {
@@ -24,14 +24,17 @@ Server::Server(const devices::SimulatorChannel& channel, const Topology& topolog
       // The cluster advances by a wire time anyway, and a longer step would delay the hosts.
       step_(profile.cycles(profile.wire_ns)),
       cluster_(topology, profile, engine, host_memories(channel, topology)),
+      pulses_(channel, cluster_),
+      saboteur_(channel.header(), cluster_, pulses_),
       written_to_(ranks_) {
+  channel.header().clock_mhz = profile.clock_mhz;
   for (uint32_t node = 0; node < ranks_; ++node) {
     channel.slot(node).bus_address = cluster_.host(node).memory().bus_address;
     cluster_.host(node).on_wake([this, node] { written_to_[node] = true; });
   }
   cluster_.set_instant_registers(true);
   for (uint32_t node = ranks_; node < topology.node_count(); ++node) {
-    spare_hosts_.emplace_back(cluster_.host(node), topology, node, channel.header().job_key);
+    spare_hosts_.emplace_back(cluster_.host(node), topology, node, channel.header());
   }
   cluster_.set_instant_registers(false);
   if (channel.header().lockstep) lockstep_.emplace(channel);
@@ -41,16 +44,16 @@ void Server::serve() {
   devices::Event& posted = channel_.header().posted;
   while (true) {
     const uint32_t seen = posted.count();
+    look_after_faults();
     // Asked first, so that all that the ranks did before they began to wait is taken below.
     const bool held = lockstep_ && !lockstep_->all_ranks_wait();
     bool took_any = false;
     for (uint32_t node = 0; node < ranks_; ++node) took_any |= take_accesses(node);
     const bool quiet = cluster_.quiet();
-    if (lockstep_) channel_.header().quiet = quiet;
     if (!quiet && !held) {
       cluster_.run_for(step_);
     } else if (!took_any && quiet) {
-      posted.wait(seen, std::chrono::hours(1));
+      posted.wait(seen, Pulses::kInterval);
     } else if (!took_any) {
       lockstep_->await_ranks(seen);
     }
@@ -62,20 +65,53 @@ bool Server::take_accesses(uint32_t node) {
   devices::CardSlot& slot = channel_.slot(node);
   const uint32_t posted = slot.posted.load(std::memory_order_acquire);
   uint32_t taken = slot.taken.load(std::memory_order_relaxed);
-  if (taken == posted) return false;
+  if (taken == posted || pulses_.is_cut_off(node)) return false;
 
-  sim::Host& host = cluster_.host(node);
-  for (; taken != posted; ++taken) {
-    const devices::RegisterAccess access = slot.ring[taken % devices::CardSlot::kRingSize];
-    if (access.is_read) {
-      slot.answer = host.read_register(access.offset);
-    } else {
-      host.write_register(access.offset, access.value);
-    }
+  for (; taken != posted && !pulses_.is_cut_off(node); ++taken) {
+    take(node, slot.ring[taken % devices::CardSlot::kRingSize]);
   }
   slot.taken = taken;
   slot.took.signal();
   return true;
+}
+
+void Server::take(uint32_t node, devices::RegisterAccess access) {
+  sim::Host& host = cluster_.host(node);
+  using enum devices::RegisterAccess::Kind;
+  switch (access.kind) {
+    case kWrite:
+      if (!pulses_.is_killed(node)) host.write_register(access.offset, access.value);
+      return;
+    case kRead: {
+      // Counters are many, and every card would be clocked through each host's reads of them.
+      const bool is_counter = access.offset >= hls::reg::kCounters;
+      if (is_counter) cluster_.set_instant_registers(true);
+      channel_.slot(node).answer = host.read_register(access.offset);
+      if (is_counter) cluster_.set_instant_registers(false);
+      return;
+    }
+    case kPause: return host.spend(access.value);
+    case kBeginJob: return begin_job();
+    case kStrike: return saboteur_.strike(access.value);
+  }
+}
+
+void Server::begin_job() {
+  try {
+    for (SpareHost& spare : spare_hosts_) spare.driver.await_links();
+  } catch (const card::CardError& error) {
+    auto& problem = channel_.header().problem;
+    std::string_view(error.what()).copy(problem.data(), problem.size() - 1);
+  }
+  saboteur_.begin_job();
+}
+
+void Server::look_after_faults() {
+  saboteur_.strike_those_due();
+  if (!pulses_.take() || !channel_.header().is_broken) return;
+  // The ranks now ask their cards for faults in real time, which would hold the clock for ever.
+  lockstep_.reset();
+  for (SpareHost& spare : spare_hosts_) spare.driver.probe_links();
 }
 
 // Once a step, however many words were written in it.
