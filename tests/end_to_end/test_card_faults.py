@@ -60,7 +60,9 @@ class Unrecoverable(FaultTest):
         self.fail_with(CABLE, "until_fault", timed, "--clock", "lockstep", mpi="mpich")
 
     def test_dead_card_on_a_fat_tree(self):
-        pattern = f"({place(1, 'port 0')}: the link to its switch|{place(1, 'host port')}: the card)"
+        pattern = (
+            f"({place(1, 'port 0')}: the link to its switch|{place(1, 'host port')}: the card)"
+        )
         self.fail_with(pattern, "fault_while_waiting", "dead-card:card=1:call=2", *FAT_TREE)
 
     def test_a_dropout_that_outlasts_the_link_timeout(self):
@@ -71,7 +73,9 @@ class Unrecoverable(FaultTest):
         self.fail_with(DEAD_CARD, "until_fault", "dead-card:card=1:call=3")
 
     def test_dead_host(self):
-        self.fail_with(DEAD_HOST, "until_fault", "dead-host:rank=2:call=3", "--host-timeout", "0.3s")
+        self.fail_with(
+            DEAD_HOST, "until_fault", "dead-host:rank=2:call=3", "--host-timeout", "0.3s"
+        )
 
     def test_dma_errors(self):
         for kind, text in (("read", "read of"), ("write", "write to")):
@@ -95,8 +99,12 @@ class Unrecoverable(FaultTest):
 
     def test_the_default_handler_ends_the_job(self):
         for mpi in MPIS:
-            line = self.line("until_fatal_fault", "--faults", "dead-cable:card=1:port=0:call=3", mpi=mpi)
-            self.assertRegex(self.execute(line, status=1).stderr, rf"rank \d: {CABLE}.*; ending the job")
+            line = self.line(
+                "until_fatal_fault", "--faults", "dead-cable:card=1:port=0:call=3", mpi=mpi
+            )
+            self.assertRegex(
+                self.execute(line, status=1).stderr, rf"rank \d: {CABLE}.*; ending the job"
+            )
 
     def test_a_killed_rank_under_a_launcher_that_lets_the_others_live(self):
         variables = (f"LD_PRELOAD={LIBRARY}", "TUTTI_DEVICE=sim", "TUTTI_HOST_TIMEOUT=0.3s")
@@ -123,7 +131,9 @@ class AtStartUp(FaultTest):
         self.runs_in_software(link, "--fabric", "ring:5", "--faults", "dead-cable:card=3:port=0")
 
     def test_dead_card(self):
-        self.runs_in_software("card 1, host port: it does not answer", "--faults", "dead-card:card=1")
+        self.runs_in_software(
+            "card 1, host port: it does not answer", "--faults", "dead-card:card=1"
+        )
 
 
 class Recoverable(FaultTest):
@@ -187,7 +197,9 @@ class Stalls(FaultTest):
         deadline = time.monotonic() + TIMEOUT
         while not (found := re.search(line, output)):
             wait = max(0, deadline - time.monotonic())
-            more = select.select([job.stderr], [], [], wait)[0] and os.read(job.stderr.fileno(), 4096)
+            more = select.select([job.stderr], [], [], wait)[0] and os.read(
+                job.stderr.fileno(), 4096
+            )
             self.assertTrue(more, output)
             output += more.decode()
         os.kill(int(found[1]), signal.SIGCONT)
@@ -196,13 +208,18 @@ class Stalls(FaultTest):
     def test_a_stuck_card_shows_its_counters(self):
         dead = ("--faults", "dead-host:rank=2:call=2", "--host-timeout", "2s")
         result = self.execute(self.line("until_fault", "--stall-report", "0.3s", *dead))
-        self.assertRegex(result.stderr, r"every member has arrived; card 0 has counted port 0: \d+ sent")
+        self.assertRegex(
+            result.stderr, r"every member has arrived; card 0 has counted port 0: \d+ sent"
+        )
 
 
 class BadSpecifications(FaultTest):
     def test_they_are_refused_before_the_job_starts(self):
         for options, message in (
-            (("--faults", "dead-cable:card=1"), "--faults: in 'dead-cable:card=1': port= is missing"),
+            (
+                ("--faults", "dead-cable:card=1"),
+                "--faults: in 'dead-cable:card=1': port= is missing",
+            ),
             (("--faults", "dead-card:card=3"), "cannot inject dead-card: ring:3 has no card 3"),
             (("--device", "none", "--bit-error-rate", "1e-9"), "the job has no simulated cards"),
         ):
