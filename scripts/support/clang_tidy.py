@@ -60,6 +60,7 @@ class Linter:
         if file not in self.commands:
             flags += [f"-I{ROOT}", f"-isystem{verilator_headers()}", f"-isystem{llvm_headers()}"]
             if file.suffix in {".cpp", ".hpp"}:
+                flags.append("-fexceptions")  # The neighbour may be built without them.
                 flags.append("-std=c++14" if ROOT / "hls" in file.parents else "-std=c++20")
         return self.tidy(f"-p={self.scratch}", file, *(f"--extra-arg={flag}" for flag in flags))
 
