@@ -5,6 +5,10 @@
 #if VM_TRACE
 #include <verilated_vcd_c.h>
 #endif
+#ifdef TUTTI_COVERAGE_FOLDER
+#include <unistd.h>
+#include <verilated_cov.h>
+#endif
 
 #include <stdexcept>
 
@@ -29,6 +33,11 @@ class VerilatedCircuit final : public Circuit {
     // A model's scopes leave the thread's current context, which may belong to another circuit.
     Verilated::threadContextp(&context_);
     rtl_->final();
+#ifdef TUTTI_COVERAGE_FOLDER
+    static int circuits = 0;
+    const std::string name = std::to_string(getpid()) + "_" + std::to_string(circuits++);
+    context_.coveragep()->write((TUTTI_COVERAGE_FOLDER "/" + name + ".dat").c_str());
+#endif
   }
 
   Rtl& rtl() { return *rtl_; }

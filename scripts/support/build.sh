@@ -30,10 +30,12 @@ configure() {
   cmake "${options[@]}" "$@"
 }
 
+# Arguments go to CMake too.
+# shellcheck disable=SC2120
 configure_everything() {
   local options=(-DTUTTI_RTL=ON -DTUTTI_TESTS=ON)
   if [[ -n ${TUTTI_WERROR:-} ]]; then options+=("-DTUTTI_WERROR=$TUTTI_WERROR"); fi
-  configure "${options[@]}"
+  configure "${options[@]}" "$@"
 }
 
 build() {

@@ -76,7 +76,10 @@ class Bench : public Lockstep {
   template <class End>
   void attach(End& pin) {
     using Items = std::vector<typename End::Item>;
-    Channel& added = add_channel(&pin, hls::QueueView::of(pin, scheduler()));
+    // A kernel's inputs are its Streams, and a top's are its Ports.
+    const bool is_input = std::is_base_of_v<hls::Kernel<Top>, Top> !=
+                          std::is_same_v<End, hls::Port<typename End::Item>>;
+    Channel& added = add_channel(&pin, hls::QueueView::of(pin, scheduler()), is_input);
     const auto items = std::make_shared<Items>();
     added.collected = items;
     added.collect = [list = items.get()](const void* item) {

@@ -22,10 +22,14 @@ std::string Lockstep::waveform_path() const {
   return path;
 }
 
-Lockstep::Channel& Lockstep::add_channel(const void* end, hls::QueueView view) {
+Lockstep::Channel& Lockstep::add_channel(const void* end, hls::QueueView view, bool is_input) {
+  if (!circuit_) {
+    const std::string name = "pin " + std::to_string(channels_.size());
+    return channels_.emplace_back(Channel{end, nullptr, name, is_input, std::move(view)});
+  }
   const hw::Pin& pin = circuit_->pins().at(channels_.size());
   if (pin.item_bytes != view.item_bytes()) fail(std::string(pin.name) + " has another size in RTL");
-  return channels_.emplace_back(Channel{end, &pin, std::move(view)});
+  return channels_.emplace_back(Channel{end, &pin, pin.name, is_input, std::move(view)});
 }
 
 Lockstep::Channel& Lockstep::channel(const void* end) {
@@ -36,13 +40,13 @@ Lockstep::Channel& Lockstep::channel(const void* end) {
 
 Lockstep::Channel& Lockstep::input(const void* end) {
   Channel& found = channel(end);
-  if (!found.pin->is_input) fail(std::string(found.pin->name) + " is an output");
+  if (!found.is_input) fail(found.name + " is an output");
   return found;
 }
 
 Lockstep::Channel& Lockstep::output(const void* end) {
   Channel& found = channel(end);
-  if (found.pin->is_input) fail(std::string(found.pin->name) + " is an input");
+  if (found.is_input) fail(found.name + " is an input");
   return found;
 }
 
@@ -59,7 +63,7 @@ void Lockstep::compare(const Channel& channel, const std::string& what, uint64_t
                        uint64_t rtl) const {
   if (native == rtl) return;
   std::ostringstream text;
-  text << "pin " << channel.pin->name << ", " << what << std::hex << ": native 0x" << native
+  text << "pin " << channel.name << ", " << what << std::hex << ": native 0x" << native
        << ", RTL 0x" << rtl;
   fail(text.str());
 }
@@ -83,24 +87,26 @@ bool Lockstep::stalls(const Channel& channel) {
 }
 
 void Lockstep::offer(Channel& channel) {
-  const hw::Pin& pin = *channel.pin;
-  compare(channel, "ready", !channel.view.full(), *pin.ready);
-  *pin.valid = !stalls(channel) && !channel.waiting.empty();
-  if (*pin.valid == 0) return;
-  pin.drive(channel.waiting.front().data());
-  if (channel.view.full()) return;
+  const bool valid = !stalls(channel) && !channel.waiting.empty();
+  if (const hw::Pin* pin = channel.pin) {
+    compare(channel, "ready", !channel.view.full(), *pin->ready);
+    *pin->valid = valid;
+    if (valid) pin->drive(channel.waiting.front().data());
+  }
+  if (!valid || channel.view.full()) return;
   channel.view.write(channel.waiting.front().data());
   channel.waiting.pop_front();
   channel.cycles.push_back(cycle());
 }
 
 void Lockstep::take(Channel& channel) {
-  const hw::Pin& pin = *channel.pin;
-  compare(channel, "valid", !channel.view.empty(), *pin.valid);
-  *pin.ready = !stalls(channel);
-  if (channel.view.empty()) return;
-  compare_items(channel);
-  if (*pin.ready == 0) return;
+  const bool ready = !stalls(channel);
+  if (const hw::Pin* pin = channel.pin) {
+    compare(channel, "valid", !channel.view.empty(), *pin->valid);
+    *pin->ready = ready;
+    if (!channel.view.empty()) compare_items(channel);
+  }
+  if (!ready || channel.view.empty()) return;
   channel.view.pop();
   channel.cycles.push_back(cycle());
   channel.collect(channel.view.item(0));
@@ -111,13 +117,13 @@ void Lockstep::take(Channel& channel) {
 void Lockstep::step() {
   for (const auto& hook : hooks_) hook();
   for (Channel& each : channels_) {
-    if (each.pin->is_input) offer(each);
+    if (each.is_input) offer(each);
   }
   for (Channel& each : channels_) {
-    if (!each.pin->is_input) take(each);
+    if (!each.is_input) take(each);
   }
   scheduler_.clock();
-  circuit_->clock();
+  if (circuit_) circuit_->clock();
 }
 
 void Lockstep::run(uint64_t cycles) {
@@ -134,7 +140,7 @@ void Lockstep::run_until(const std::function<bool()>& done, uint64_t limit) {
 void Lockstep::drain(uint64_t quiet, uint64_t limit) {
   uint64_t last_busy = cycle();
   const auto is_busy = [](const Channel& each) {
-    return each.pin->is_input ? !each.waiting.empty() : !each.view.empty();
+    return each.is_input ? !each.waiting.empty() : !each.view.empty();
   };
   run_until(
       [&] {
@@ -148,9 +154,9 @@ std::string Lockstep::backlog() const {
   std::string text;
   for (const Channel& each : channels_) {
     if (each.cycles.empty() && each.waiting.empty()) continue;
-    text += "\n  " + std::string(each.pin->name) + ": " + std::to_string(each.cycles.size()) +
-            (each.pin->is_input ? " sent, " + std::to_string(each.waiting.size()) + " waiting"
-                                : " received");
+    text += "\n  " + each.name + ": " + std::to_string(each.cycles.size()) +
+            (each.is_input ? " sent, " + std::to_string(each.waiting.size()) + " waiting"
+                           : " received");
   }
   return text;
 }

@@ -39,7 +39,9 @@ class Lockstep {
   using Item = std::vector<unsigned char>;
   struct Channel {
     const void* end;
-    const hw::Pin* pin;
+    const hw::Pin* pin;  // None without a circuit.
+    std::string name;
+    bool is_input;
     hls::QueueView view;
     double stalls = kDefaultStalls;
     std::deque<Item> waiting{};
@@ -55,8 +57,9 @@ class Lockstep {
 
   // Where this bench's waveform goes, if TUTTI_WAVEFORM names a folder; otherwise empty.
   std::string waveform_path() const;
+  // With none, as in a build with TUTTI_NATIVE_BENCHES, the C++ runs alone.
   void set_circuit(std::unique_ptr<hw::Circuit> circuit) { circuit_ = std::move(circuit); }
-  Channel& add_channel(const void* end, hls::QueueView view);
+  Channel& add_channel(const void* end, hls::QueueView view, bool is_input);
   Channel& channel(const void* end);
   Channel& input(const void* end);
   Channel& output(const void* end);
