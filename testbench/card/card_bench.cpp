@@ -227,7 +227,7 @@ TEMPLATE_TEST_CASE("an all-to-all crosses the switches or the routers, unless a 
   }
 }
 
-TEST_CASE("a small packet passes through a card in 14 cycles") {
+TEST_CASE("a small packet passes through a card in 15 cycles") {
   Wide ring(4, 0);
   auto& middle = ring.hosts[1].bench;
   const size_t heard = middle.cycles(middle.dut().link_in[1]).size();
@@ -237,7 +237,7 @@ TEST_CASE("a small packet passes through a card in 14 cycles") {
   ring.run(100);
   CHECK(middle.cycles(middle.dut().link_out[0]).at(sent + 1) -
             middle.cycles(middle.dut().link_in[1]).at(heard + 1) ==
-        14);
+        15);
 }
 
 TEST_CASE("a barrier of two cards takes one register write and 37 cycles") {

@@ -32,6 +32,10 @@ TEST_CASE("both engines take the same cycles") {
   staged.staged = true;
   staged.root = 2;
   check_engines_agree(staged);
+
+  Experiment noisy = experiment(Call::kAllreduce, "ring:2", 20'000);
+  noisy.bit_error_rate = 1e-5;
+  check_engines_agree(noisy);
 }
 
 TEST_CASE("both engines take the same cycles in exchanges, reduce-scatter and scans") {

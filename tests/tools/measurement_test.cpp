@@ -122,6 +122,16 @@ TEST_CASE("long collectives reach 90% of the limit") {
   }
 }
 
+TEST_CASE("one bit error in 10^9 costs a long allreduce under 2%, and one in 10^6 lets it end") {
+  Experiment planned = experiment(Call::kAllreduce, "torus:4x4", 4 * kMiB);
+  const sim::Cycle clean = check_correct(planned).cycles;
+  planned.bit_error_rate = 1e-9;
+  CHECK(check_correct(planned).cycles < clean + clean / 50);
+  planned.bytes = kMiB / 4;
+  planned.bit_error_rate = 1e-6;
+  CHECK(check_correct(planned).replayed_frames > 0);
+}
+
 TEST_CASE("short collectives are close to the latency floor") {
   for (const char* fabric : {"torus:4x4", "torus:8x8"}) {
     for (const Call call : {Call::kBarrier, Call::kAllreduce, Call::kBroadcast, Call::kScan}) {
