@@ -5,6 +5,16 @@ add_library(
   fat_trees/forwarding.cpp
   fat_trees/itineraries.cpp
   fat_trees/switched_fabric.cpp
+  irregular/first_fit.cpp
+  irregular/generators.cpp
+  irregular/matchings.cpp
+  irregular/matrix.cpp
+  irregular/pacing.cpp
+  irregular/paths.cpp
+  irregular/planner.cpp
+  irregular/rounds.cpp
+  irregular/staggered.cpp
+  irregular/two_stage.cpp
   member_grid.cpp
   patterns/pattern_plan.cpp
   patterns/radix_exchange.cpp
@@ -71,6 +81,9 @@ target_link_libraries(tutti_step_lists PUBLIC tutti_collectives PRIVATE tutti_wa
 add_library(tutti_step_verifier STATIC steps/verifier/meaning.cpp steps/verifier/memory.cpp
                                        steps/verifier/verifier.cpp)
 target_link_libraries(tutti_step_verifier PUBLIC tutti_collectives PRIVATE tutti_warnings)
+
+add_library(tutti_timetable_verifier STATIC irregular/verifier.cpp)
+target_link_libraries(tutti_timetable_verifier PUBLIC tutti_collectives PRIVATE tutti_warnings)
 
 add_subdirectory(switched)
 

@@ -17,11 +17,24 @@ enum class ExchangeMethod : uint8_t {
   kShift,   // In step d, each member sends to the one d places on.
   kRandom,  // Each member has an order of its own.
   kRing,    // Allgather only: members pass on what they receive.
+  // All-to-all only: as ordinary traffic, by a timetable for its sizes. See irregular/methods.hpp.
+  kFirstFit,
+  kMaxSum,
+  kMaxMin,
+  kSplit,
+  kTwoStage,
+  kStaggered,
 };
 
-inline constexpr std::array kExchangeMethods{ExchangeMethod::kPhased,   ExchangeMethod::kPhasedAnd,
-                                             ExchangeMethod::kBarriers, ExchangeMethod::kShift,
-                                             ExchangeMethod::kRandom,   ExchangeMethod::kRing};
+inline constexpr std::array kExchangeMethods{
+    ExchangeMethod::kPhased,   ExchangeMethod::kPhasedAnd, ExchangeMethod::kBarriers,
+    ExchangeMethod::kShift,    ExchangeMethod::kRandom,    ExchangeMethod::kRing,
+    ExchangeMethod::kFirstFit, ExchangeMethod::kMaxSum,    ExchangeMethod::kMaxMin,
+    ExchangeMethod::kSplit,    ExchangeMethod::kTwoStage,  ExchangeMethod::kStaggered};
+
+constexpr bool is_timed(ExchangeMethod method) {
+  return method >= ExchangeMethod::kFirstFit;
+}
 
 constexpr bool is_scheduled(ExchangeMethod method) {
   return method <= ExchangeMethod::kBarriers;
@@ -29,7 +42,8 @@ constexpr bool is_scheduled(ExchangeMethod method) {
 
 constexpr std::string_view exchange_method_name(ExchangeMethod method) {
   constexpr std::array<std::string_view, kExchangeMethods.size()> kNames{
-      "phased", "phased-and", "barriers", "shift", "random", "ring"};
+      "phased",    "phased-and", "barriers", "shift", "random",    "ring",
+      "first-fit", "max-sum",    "max-min",  "split", "two-stage", "staggered"};
   return kNames.at(static_cast<size_t>(method));
 }
 

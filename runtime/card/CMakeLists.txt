@@ -8,10 +8,15 @@ add_library(
   course.cpp
   driver.cpp
   exchange/blocks.cpp
+  exchange/census.cpp
   exchange/exchange_transfer.cpp
+  exchange/irregular_plan.cpp
+  exchange/packing.cpp
   exchange/phase_table.cpp
   exchange/program.cpp
+  exchange/surveyor.cpp
   exchange/switched_plan.cpp
+  exchange/timed_program.cpp
   exchange/workspace.cpp
   fault_texts.cpp
   formation.cpp

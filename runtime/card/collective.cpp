@@ -40,6 +40,7 @@ void check_exchange(const Collective& collective, uint32_t rank, uint32_t member
   const ExchangeMethod method = collective.method.value_or(ExchangeMethod::kShift);
   require(method != ExchangeMethod::kRing || collective.kind == kAllgather,
           "only an allgather can go round a ring");
+  require(!is_timed(method) || collective.kind == kAlltoall, "only an all-to-all has a timetable");
   require(!is_scheduled(method) || collective.kind == kAlltoall || collective.kind == kAllgather,
           "a gather or scatter has no phases");
   check_size(ExchangeBlocks(collective, rank, members).longest(), word_bytes);

@@ -8,6 +8,7 @@
 #include "collectives/patterns/pattern_plan.hpp"
 #include "collectives/trees/tree_planner.hpp"
 #include "runtime/card/card.hpp"
+#include "runtime/card/exchange/irregular_plan.hpp"
 #include "runtime/card/exchange/switched_plan.hpp"
 #include "runtime/card/group_member.hpp"
 
@@ -52,6 +53,8 @@ class GroupPlan {
   // The longest block of the last exchange whose sizes the members had to compare.
   uint32_t expected_block_words() const { return expected_block_words_; }
   void expect_block_words(uint32_t words) { expected_block_words_ = words; }
+  IrregularPlans& irregular_plans() { return irregular_plans_; }
+  irregular::Paths paths() const { return {card_.topology(), nodes_}; }
 
  private:
   GroupPlan(const Card& card, std::span<const uint32_t> nodes, uint32_t rank,
@@ -69,6 +72,7 @@ class GroupPlan {
   SwitchedPlan switched_;
   uint32_t commands_ = 0;
   uint32_t expected_block_words_ = 0;
+  IrregularPlans irregular_plans_;
 };
 
 RegisterWrite group_write(hls::GroupAction action, GroupTicket ticket);

@@ -57,7 +57,13 @@ void parse_alltoall(Settings& settings, std::string_view text) {
                                             named(kPhasedAnd),
                                             named(kBarriers),
                                             named(kShift),
-                                            named(kRandom)});
+                                            named(kRandom),
+                                            named(kFirstFit),
+                                            named(kMaxSum),
+                                            named(kMaxMin),
+                                            named(kSplit),
+                                            named(kTwoStage),
+                                            named(kStaggered)});
 }
 
 void parse_ranks_per_card(Settings& settings, std::string_view text) {
@@ -118,7 +124,7 @@ constexpr Setting kSettings[] = {
     {"--path", "TUTTI_PATH", "NAME", "auto (default), or prefer card, shm, fabric or mpi",
      parse_path},
     {"--alltoall", "TUTTI_ALLTOALL", "METHOD",
-     "auto (default), phased, phased-and, barriers, shift or random", parse_alltoall},
+     "auto (default), or a method such as phased, shift or first-fit", parse_alltoall},
     {"--ranks-per-card", "TUTTI_RANKS_PER_CARD", "K",
      "Treat each K ranks in a row as a host, with one card", parse_ranks_per_card},
     {"--provider", "TUTTI_PROVIDER", "NAME", "libfabric's provider (default: the best there is)",

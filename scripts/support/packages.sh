@@ -3,7 +3,7 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
-  libopenmpi-dev openmpi-bin libfftw3-dev libhwy-dev libfabric-dev python3
+  libopenmpi-dev openmpi-bin libfftw3-dev libhwy-dev libfabric-dev libcsv-dev python3
 )
 infiniband_packages=(ibsim-utils infiniband-diags)
 # Installing OpenSM starts it, and on a machine with adapters it would contend for a real subnet.

@@ -20,6 +20,12 @@ target_compile_options(steps_test PRIVATE -O0)
 # Every variation on every number of ranks, of which steps_test takes a share.
 add_custom_target(steps_proof COMMAND steps_test [exhaustive] USES_TERMINAL)
 
+tutti_add_test(irregular_test SOURCES irregular_test.cpp LIBRARIES tutti_timetable_verifier)
+target_compile_options(irregular_test PRIVATE -O0)
+add_executable(time_timetables EXCLUDE_FROM_ALL time_timetables.cpp)
+target_link_libraries(time_timetables PRIVATE tutti_collectives tutti_warnings)
+add_custom_target(timetable_times COMMAND time_timetables USES_TERMINAL)
+
 add_subdirectory(switched)
 
 tutti_add_test(models_test SOURCES models_test.cpp tuning_test.cpp LIBRARIES tutti_models tutti_tuning)

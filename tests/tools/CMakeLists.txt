@@ -6,7 +6,8 @@ add_compile_options(-O0)
 
 tutti_add_test(
   sim_command_test
-  SOURCES contents_test.cpp fat_tree_test.cpp host_test.cpp measurement_test.cpp narrow_card_test.cpp
+  SOURCES contents_test.cpp fat_tree_test.cpp host_test.cpp matrix_test.cpp measurement_test.cpp
+          narrow_card_test.cpp
           options_test.cpp planning_test.cpp reflective_test.cpp vectors_test.cpp
   LIBRARIES tutti_tools_test_support)
 if(TUTTI_RTL)

@@ -15,15 +15,22 @@ ExchangeTransfer::ExchangeTransfer(Card& card, GroupPlan& plan, Collective colle
       plan_(plan),
       collective_(std::move(collective)),
       blocks_(collective_, plan.rank(), plan.size()),
+      surveyor_(card, plan, collective_, blocks_),
       exchanged_(plan.size() == 1) {
   own_block_.add(blocks_.incoming(plan.rank()), blocks_.outgoing(plan.rank()));
   if (blocks_.all_know_longest()) longest_words_ = card.words_in(blocks_.longest());
 }
 
+ExchangeMethod ExchangeTransfer::wanted_method(Slicing slicing) const {
+  const std::optional<ExchangeMethod> named =
+      slicing.plan != nullptr ? slicing.plan->method : collective_.method;
+  if (named) return is_timed(*named) && slicing.plan == nullptr ? ExchangeMethod::kShift : *named;
+  return choose_exchange_method(collective_.kind, card_.topology(), plan_.size(), slicing.words);
+}
+
 ExchangeMethod ExchangeTransfer::choose_method(Slicing slicing) {
-  const ExchangeMethod wanted = collective_.method.value_or(
-      choose_exchange_method(collective_.kind, card_.topology(), plan_.size(), slicing.words));
-  note_ = {};
+  const ExchangeMethod wanted = wanted_method(slicing);
+  note_ = surveyor_.note();
   if (!is_scheduled(wanted)) return wanted;
   if (card_.topology().switched() != nullptr) {
     if (wanted == ExchangeMethod::kBarriers) return wanted;
@@ -39,7 +46,8 @@ ExchangeMethod ExchangeTransfer::choose_method(Slicing slicing) {
 void ExchangeTransfer::propose() {
   // Until the members have compared their blocks, the last such exchange is the best guess.
   const uint32_t longest = longest_words_.value_or(plan_.expected_block_words());
-  const Slicing slicing = Slicing::of(longest, slice_limit_);
+  const IrregularPlan* const planned = surveyor_.plan();
+  const Slicing slicing = planned ? Slicing::of(*planned) : Slicing::of(longest, slice_limit_);
   method_ = choose_method(slicing);
   algorithm_ = exchange_method_name(method_);
 
@@ -51,17 +59,21 @@ void ExchangeTransfer::propose() {
       !claim_.emplace(card_.phase_table()).granted()) {
     ballot_.switch_busy = 1;
   }
+  if (surveyor_.wants_census()) ballot_.veto = Veto::kWantsCensus;
+  // A plan is not for blocks that have changed.
+  if (planned && ballot_.veto != Veto::kNone) return;
   std::optional<Workspace> space = reserve(slicing);
-  if (!space) {
+  if (!space && !planned) {
     uint32_t limit = slicing.words / 2;
     while (limit > 1 && !reserve(Slicing::of(longest, limit))) limit /= 2;
     ballot_.slice_limit = ~std::max(limit, 1U);
   }
-  if (!space || ballot_.switch_busy != 0 || ballot_.longest_words > std::max(longest, 1U)) {
-    ballot_.veto = 1;
-  } else {
-    rounds_.emplace(std::move(*space));
+  const bool is_longer = !planned && ballot_.longest_words > std::max(longest, 1U);
+  if (!space || ballot_.switch_busy != 0 || is_longer) {
+    ballot_.veto =
+        std::max(ballot_.veto, planned && !space ? Veto::kNoRoomForPlan : Veto::kOnBallot);
   }
+  if (ballot_.veto == Veto::kNone) rounds_.emplace(std::move(*space));
 }
 
 // Each veto rules something out for good, so the members come to agree.
@@ -72,6 +84,7 @@ void ExchangeTransfer::reconsider(const Ballot& result) {
   switch_busy_ = switch_busy_ || result.switch_busy != 0;
   rounds_.reset();
   claim_.reset();
+  surveyor_.hear_veto(result.veto, result.longest_words);
 }
 
 void ExchangeTransfer::send(const Program& program, uint32_t offset, uint32_t landing,
@@ -95,7 +108,7 @@ void ExchangeTransfer::send(const Program& program, uint32_t offset, uint32_t la
 }
 
 void ExchangeTransfer::send_if_ready() {
-  if (exchanged_ || running_) return;
+  if (exchanged_ || running_ || !surveyor_.prepare()) return;
   if (!rounds_) propose();
   if (!rounds_) return send({}, 0, 0, 0);
   if (!rounds_->is_staged()) return;
@@ -103,7 +116,11 @@ void ExchangeTransfer::send_if_ready() {
   const uint32_t round = rounds_->current();
   if (command_ == 0) space.sync_to_card(round);
   const Program program = programmer().program(space, round, command_);
-  send(program, space.write_program(program.steps), space.landing(round), space.landing_words());
+  const uint32_t offset = space.write_program(program.steps);
+  if (program.lands_in_relay_room) {
+    return send(program, offset, space.relay_room(), space.relay_words());
+  }
+  send(program, offset, space.landing(round), space.landing_words());
 }
 
 void ExchangeTransfer::collect(QueuePlace place) {
@@ -117,6 +134,7 @@ void ExchangeTransfer::collect(QueuePlace place) {
     return reconsider(result);
   }
   if (!agreed_ && !blocks_.all_know_longest()) plan_.expect_block_words(status.words);
+  surveyor_.hear_agreement();
   agreed_ = true;
   if (++command_ < programmer().commands_in_a_round()) return;
   command_ = 0;
@@ -132,12 +150,13 @@ void ExchangeTransfer::post(bool first) {
 
 size_t ExchangeTransfer::advance() {
   if (running_) collect(*running_);
+  if (const size_t copied = surveyor_.advance(); copied != 0) return copied;
   send_if_ready();
   size_t copied = rounds_ ? rounds_->copy_chunk() : 0;
   if (copied == 0) copied = own_block_.copy_chunk();
   if (exchanged_ && own_block_.empty() && (!rounds_ || rounds_->all_emptied())) {
     rounds_.reset();
-    finish(cycles_);
+    finish(cycles_ + surveyor_.card_cycles());
   }
   return copied;
 }

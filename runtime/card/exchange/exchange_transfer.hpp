@@ -9,6 +9,7 @@
 
 #include "runtime/card/exchange/program.hpp"
 #include "runtime/card/exchange/rounds.hpp"
+#include "runtime/card/exchange/surveyor.hpp"
 #include "runtime/card/transfer.hpp"
 
 namespace tutti::card {
@@ -23,13 +24,14 @@ class ExchangeTransfer final : public Transfer {
  private:
   // Members' ballots combine by the greatest of each number.
   struct Ballot {
-    uint32_t veto = 0;
+    Veto veto = Veto::kNone;
     uint32_t longest_words = 0;
     uint32_t slice_limit = 0;  // Inverted, so that the least wins.
     uint32_t switch_busy = 0;
   };
 
   Programmer programmer() const { return {card_, plan_, blocks_, method_}; }
+  ExchangeMethod wanted_method(Slicing slicing) const;
   ExchangeMethod choose_method(Slicing slicing);
   void propose();
   void reconsider(const Ballot& result);
@@ -42,6 +44,7 @@ class ExchangeTransfer final : public Transfer {
   Collective collective_;
   ExchangeBlocks blocks_;
   CopyList own_block_;
+  Surveyor surveyor_;
 
   // What the members have agreed so far.
   std::optional<uint32_t> longest_words_;

@@ -25,6 +25,7 @@ void shuffle(std::vector<hls::ExchangeStep>& steps, uint32_t seed) {
 }  // namespace
 
 uint32_t Programmer::most_steps(Slicing slicing) const {
+  if (is_timed(method_)) return slicing.plan->most_moves();
   return (plan_.size() - 1) * (method_ == ExchangeMethod::kRing ? ring_parts(slicing) : 1);
 }
 
@@ -32,11 +33,13 @@ uint32_t Programmer::commands_in_a_round() const {
   if (card_.topology().switched() != nullptr && is_scheduled(method_)) {
     return static_cast<uint32_t>(plan_.itinerary(method_).size());
   }
+  if (method_ == ExchangeMethod::kTwoStage) return 2;
   if (method_ != ExchangeMethod::kBarriers) return 1;
   return static_cast<uint32_t>(card_.phase_table().phases().size());
 }
 
 Program Programmer::program(const Workspace& space, uint32_t round, uint32_t command) const {
+  if (is_timed(method_)) return timed(space, round, command);
   if (method_ == ExchangeMethod::kRing) return ring(space, round);
   if (card_.topology().switched() != nullptr && method_ != ExchangeMethod::kRandom) {
     const std::span<const Turn> turns = plan_.itinerary(method_);
@@ -56,7 +59,7 @@ hls::ExchangeStep Programmer::step(uint32_t peer, Extent source, uint32_t positi
 
 hls::ExchangeStep Programmer::own_step(const Workspace& space, uint32_t round,
                                        uint32_t peer) const {
-  return step(peer, space.outgoing(round, peer), space.position_of(plan_.rank()));
+  return step(peer, space.outgoing(round, peer), space.position(plan_.rank(), peer));
 }
 
 Program Programmer::direct(const Workspace& space, uint32_t round) const {
@@ -124,7 +127,7 @@ Program Programmer::ring(const Workspace& space, uint32_t round) const {
       if (origin == next) continue;
       const Extent source{block.word + part * part_words,
                           std::min(block.bytes - part * part_bytes, part_bytes)};
-      hls::ExchangeStep one = step(next, source, space.position_of(origin) + part * part_words);
+      hls::ExchangeStep one = step(next, source, space.position(origin, next) + part * part_words);
       one.peer |= static_cast<uint32_t>(kWaits.put(turn != 0) | kRelayed.put(turn + 2 < members));
       program.steps.push_back(one);
     }

@@ -16,6 +16,7 @@ struct Program {
   hls::PhaseRule rule = hls::PhaseRule::kUnscheduled;
   uint32_t first_phase = 0;
   uint32_t end_phase = 0;
+  bool lands_in_relay_room = false;
 };
 
 class Programmer {
@@ -34,6 +35,7 @@ class Programmer {
   Program scheduled(const Workspace& space, uint32_t round, uint32_t first, uint32_t end) const;
   Program switched(const Workspace& space, uint32_t round, std::span<const Turn> turns) const;
   Program ring(const Workspace& space, uint32_t round) const;
+  Program timed(const Workspace& space, uint32_t round, uint32_t stage) const;
 
   Card& card_;
   GroupPlan& plan_;

@@ -2,8 +2,8 @@ add_library(tutti_driver_rig STATIC call.cpp narrow_cards.cpp rig.cpp roles.cpp 
 target_link_libraries(tutti_driver_rig PUBLIC tutti_simulated_hosts PRIVATE tutti_catch tutti_warnings)
 tutti_export_headers(tutti_driver_rig tests/runtime/card)
 
-set(sources collectives_test.cpp exchange_test.cpp formation_test.cpp links_test.cpp
-            faults_test.cpp messages_test.cpp resources_test.cpp)
+set(sources collectives_test.cpp exchange_test.cpp formation_test.cpp irregular_test.cpp
+            faults_test.cpp links_test.cpp messages_test.cpp resources_test.cpp)
 tutti_add_test(driver_test SOURCES ${sources} LIBRARIES tutti_driver_rig)
 
 # Minutes long, so only the targets driver_soak and fault_soak build and run it.

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "collectives/exchange_method.hpp"
+#include "collectives/irregular/matrix.hpp"
 #include "collectives/steps/step.hpp"
 #include "collectives/topology.hpp"
 #include "collectives/tree_shape.hpp"
@@ -42,6 +44,9 @@ struct Experiment {
   // In place of a barrier on the hosts: any lists, by rank, that use only scratch space.
   std::function<steps::StepList(uint32_t)> lists = nullptr;
   double bit_error_rate = 0;  // On every cable, from the call's start.
+  // An alltoallv's bytes, unless they follow from the seed; and their file or pattern.
+  std::shared_ptr<const irregular::Matrix> matrix = nullptr;
+  std::string matrix_name = {};
 
   uint32_t ranks() const { return topology.node_count(); }
   const CallTraits& traits() const { return kCalls.at(static_cast<size_t>(call)); }

@@ -23,6 +23,7 @@ Layout lay_out(const Experiment& experiment, uint32_t blocks, const Size& size_o
 
 uint64_t block_bytes(const Experiment& experiment, uint32_t from, uint32_t to) {
   if (!experiment.traits().irregular) return experiment.bytes;
+  if (experiment.matrix) return experiment.matrix->at(from, to);
   constexpr uint64_t kOneEmptyIn = 8;
   const uint64_t random =
       block_seed(experiment.seed, from, experiment.is(CollectiveKind::kAllgather) ? 0 : to);

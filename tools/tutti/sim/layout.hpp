@@ -10,8 +10,8 @@
 
 namespace tutti::cli {
 
-// What rank `from` gives rank `to` in an exchange. In a v form it follows from the seed: one block
-// in eight is empty, and the others have any size up to twice the experiment's.
+// What rank `from` gives rank `to` in an exchange. In a v form without a matrix it follows from
+// the seed: one block in eight is empty, and the others have any size up to twice the experiment's.
 uint64_t block_bytes(const Experiment& experiment, uint32_t from, uint32_t to);
 
 struct Layout {

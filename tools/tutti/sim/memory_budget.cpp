@@ -78,6 +78,20 @@ SoftwareCost most_software_cost(Experiment experiment, uint64_t available) {
   return most;
 }
 
+void check_matrix_budget(const Experiment& experiment, uint64_t room) {
+  const irregular::Matrix& matrix = *experiment.matrix;
+  const uint64_t ranks = matrix.members();
+  uint64_t blocks = matrix.total();
+  for (uint32_t rank = 0; rank < ranks; ++rank) blocks += matrix.at(rank, rank);
+  // Each block lies at both ends, may be staged at both, and is made again to be checked.
+  const uint64_t full_staging = ranks * card::recommended_memory_bytes(matrix.members());
+  const uint64_t staging = experiment.on_host ? 2 * blocks : std::min(2 * blocks, full_staging);
+  const uint64_t needed = 2 * blocks + staging + matrix.longest();
+  if (needed <= room) return;
+  throw InputError(fmt::format("the matrix '{}' needs {} MiB of memory, and {} MiB are available",
+                               experiment.matrix_name, needed / kMiB, room / kMiB));
+}
+
 }  // namespace
 
 uint64_t available_memory() {
@@ -97,6 +111,8 @@ void check_memory_budget(const Experiment& experiment, uint64_t available) {
     throw InputError(fmt::format("{} needs {} MiB of memory, and {} MiB are available",
                                  experiment.fabric_name(), for_cards / kMiB, available / kMiB));
   }
+
+  if (experiment.matrix) return check_matrix_budget(experiment, available - for_cards);
 
   // All in units of --bytes. A v form's few blocks may be twice that, but a great many are not.
   const uint64_t ranks = experiment.ranks();

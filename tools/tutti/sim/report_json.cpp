@@ -29,6 +29,7 @@ Json describe(const Experiment& experiment) {
     json["type"] = experiment.type_name();
     json["op"] = experiment.operation_name();
   }
+  if (experiment.matrix) json["matrix"] = experiment.matrix_name;
   if (experiment.has_root()) json["root"] = experiment.root;
   if (experiment.call == Call::kSend) json["to"] = experiment.receiver;
   json["on"] = experiment.in_software() ? "host" : "card";

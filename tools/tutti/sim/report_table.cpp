@@ -15,6 +15,7 @@ std::string table_head(const Experiment& experiment) {
   if (experiment.reduces()) {
     call += fmt::format(" ({} of {})", experiment.operation_name(), experiment.type_name());
   }
+  if (experiment.matrix) call += fmt::format(" ({})", experiment.matrix_name);
   if (experiment.to_root()) call += fmt::format(" to rank {}", experiment.root);
   if (experiment.from_root()) call += fmt::format(" from rank {}", experiment.root);
   if (experiment.call == Call::kSend)

@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "collectives/irregular/generators.hpp"
 #include "tools/tutti/options.hpp"
 #include "tools/tutti/sim/report.hpp"
 #include "tools/tutti/sim/sim_options.hpp"
@@ -64,6 +65,10 @@ Subcommand add_sim_command(CLI::App& app) {
       ->required();
   add("--bytes", "SIZE", options->bytes,
       "The vector or a block, such as 8 (the default) or 4K; 8:1M sweeps");
+  add("--matrix", "FILE", options->matrix,
+      "A CSV file of an alltoallv's sizes: a row for each sender, a column for each receiver");
+  add("--pattern", "NAME", options->pattern,
+      "Or seeded sizes that average --bytes: " + one_of(irregular::kPatternNames));
   parser->add_flag("--staged", options->staged, "Also charge the copies that an MPI call makes");
   add("--type", "TYPE", options->type, one_of(type_names()));
   add("--op", "OP", options->operation, one_of(operation_names()));

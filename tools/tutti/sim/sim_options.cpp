@@ -11,6 +11,7 @@
 #include "sim/reflective_ring.hpp"
 #include "tools/tutti/options.hpp"
 #include "tools/tutti/sim/host_plan.hpp"
+#include "tools/tutti/sim/matrix_options.hpp"
 #include "tools/tutti/sim/memory_budget.hpp"
 #include "tools/tutti/sim/reflective.hpp"
 
@@ -115,8 +116,10 @@ std::vector<uint64_t> parse_bytes(const SimOptions& options, const Experiment& e
 std::vector<ExchangeMethod> methods_for(const Experiment& experiment) {
   using enum ExchangeMethod;
   if (experiment.is(CollectiveKind::kAlltoall)) {
-    if (experiment.topology.switched() != nullptr) return {kPhased, kBarriers, kShift, kRandom};
-    return {kPhased, kPhasedAnd, kBarriers, kShift, kRandom};
+    std::vector methods{kPhased, kPhasedAnd, kBarriers, kShift, kRandom};
+    if (experiment.topology.switched() != nullptr) std::erase(methods, kPhasedAnd);
+    std::ranges::copy_if(kExchangeMethods, std::back_inserter(methods), is_timed);
+    return methods;
   }
   if (experiment.is(CollectiveKind::kAllgather)) return {kShift, kRing, kPhased};
   if (experiment.exchanges()) return {kShift};
@@ -169,6 +172,19 @@ double checked_bit_error_rate(double rate, const Experiment& experiment) {
   return rate;
 }
 
+std::optional<irregular::Pattern> parse_pattern(const SimOptions& options,
+                                                const Experiment& experiment) {
+  if ((options.matrix || options.pattern) && experiment.call != Call::kAlltoallv) {
+    throw InputError("--matrix and --pattern apply only to alltoallv");
+  }
+  if (options.matrix && (options.pattern || options.bytes)) {
+    throw InputError("--matrix gives all the sizes; leave out --bytes and --pattern");
+  }
+  if (!options.pattern) return std::nullopt;
+  return static_cast<irregular::Pattern>(
+      choose("--pattern", *options.pattern, irregular::kPatternNames));
+}
+
 double parse_call_overhead(const std::string& text, const Experiment& experiment) {
   constexpr uint64_t kMostNs = 1'000'000;
   const uint64_t nanoseconds = parse_number("--call-overhead", text);
@@ -217,9 +233,11 @@ std::vector<Experiment> plan_experiments(const SimOptions& options) {
     choose_card_algorithm(options.algorithm, sizes.back(), experiment);
   }
 
+  const std::optional<irregular::Pattern> pattern = parse_pattern(options, experiment);
   std::vector<Experiment> experiments;
   for (const uint64_t bytes : sizes) {
     experiment.bytes = bytes;
+    choose_matrix(options.matrix, pattern, experiment);
     experiments.push_back(experiment);
   }
   // The largest first. A smaller size may need more, since the hosts' algorithm changes with it.

@@ -14,6 +14,8 @@ struct SimOptions {
   std::string collective;
   std::string fabric;
   std::optional<std::string> bytes;
+  std::optional<std::string> matrix;
+  std::optional<std::string> pattern;
   std::string type = "f64";
   std::string operation = "sum";
   std::string root = "0";

@@ -1,0 +1,46 @@
+// When each piece of each block is sent. A link carries one unit of size in one unit of time.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace tutti::irregular {
+
+struct Pair {
+  uint32_t from = 0;
+  uint32_t to = 0;
+
+  bool operator==(const Pair&) const = default;
+};
+
+struct Piece {
+  Pair block;
+  Pair leg;  // The block's own ends, unless it is relayed.
+  uint64_t offset = 0;
+  uint64_t size = 0;
+  uint64_t start = 0;  // From the start of its stage.
+  uint32_t path = 0;   // Where the network offers several.
+
+  uint64_t end() const { return start + size; }
+};
+
+// In order of start. A stage begins once the one before has ended on every member.
+using Stage = std::vector<Piece>;
+using Timetable = std::vector<Stage>;
+
+inline void sort_by_start(Stage& stage) {
+  std::ranges::stable_sort(stage, {}, &Piece::start);
+}
+
+inline uint64_t length_of(const Timetable& timetable) {
+  uint64_t length = 0;
+  for (const Stage& stage : timetable) {
+    uint64_t end = 0;
+    for (const Piece& piece : stage) end = std::max(end, piece.end());
+    length += end;
+  }
+  return length;
+}
+
+}  // namespace tutti::irregular
