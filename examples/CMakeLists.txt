@@ -1,2 +1,3 @@
 add_subdirectory(fft)
 add_subdirectory(heat)
+add_subdirectory(selection)
