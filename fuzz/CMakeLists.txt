@@ -38,7 +38,7 @@ function(tutti_add_parser name)
   string(REPLACE "-" "_" file ${name})
   add_executable(${name} parsers/${file}.cpp ${sources})
   target_link_libraries(${name} PRIVATE entry -Wl,--start-group ${plain_libraries} -Wl,--end-group
-                                        fmt::fmt tomlplusplus::tomlplusplus)
+                                        csv fmt::fmt tomlplusplus::tomlplusplus)
 endfunction()
 
 tutti_add_parser(sizes collectives/sizes.cpp)
@@ -47,6 +47,7 @@ tutti_add_parser(fabrics collectives/topology.cpp collectives/switched/generator
 tutti_add_parser(profile sim/profile.cpp sim/profile_file.cpp)
 tutti_add_parser(settings runtime/core/settings.cpp runtime/core/algorithm_setting.cpp)
 tutti_add_parser(sim-options tools/tutti/sim/sim_options.cpp tools/tutti/sim/memory_budget.cpp)
+tutti_add_parser(matrix tools/tutti/sim/csv.cpp tools/tutti/sim/matrix_reader.cpp)
 tutti_add_parser(bench-options tools/tutti/bench/plan.cpp)
 tutti_add_parser(launcher tools/tutti/run/detection.cpp)
 tutti_add_parser(card-log runtime/core/card_log.cpp runtime/core/summary_table.cpp)

@@ -69,12 +69,12 @@ double time_of(Pattern pattern, std::optional<ExchangeMethod> method, uint64_t b
   return planned.profile.microseconds(measurement.cycles) / physical_limit(planned).floor();
 }
 
-TEST_CASE("a skewed matrix comes near its bound, and an even one pays for no census") {
+TEST_CASE("a skewed matrix comes near its bound, and an even one is not held up") {
   const double chosen = time_of(Pattern::kSkewed, std::nullopt, 128 << 10);
   CHECK(chosen < 1.25);
   CHECK(chosen < time_of(Pattern::kSkewed, ExchangeMethod::kShift, 128 << 10));
-  CHECK(time_of(Pattern::kUniform, std::nullopt, 16 << 10) ==
-        time_of(Pattern::kUniform, ExchangeMethod::kShift, 16 << 10));
+  // Its empty diagonal puts the arrivals where only a packed exchange can leave them.
+  CHECK(time_of(Pattern::kUniform, std::nullopt, 128 << 10) < 1.2);
 }
 
 }  // namespace

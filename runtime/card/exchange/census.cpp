@@ -44,6 +44,15 @@ bool arrivals_lie_packed(const Card& card, const ExchangeBlocks& blocks, uint32_
   return true;
 }
 
+// As the plain exchange would put them, if this member's longest is everyone's.
+bool arrivals_are_even(const Card& card, const ExchangeBlocks& blocks, uint32_t members) {
+  const uint32_t slice = card.words_in(blocks.longest());
+  for (uint32_t peer = 0; peer + 1 < members; ++peer) {
+    if (card.words_in(blocks.incoming(peer).size()) != slice) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool may_want_packing(uint64_t longest_bytes, uint32_t members) {
@@ -69,7 +78,11 @@ CensusForm fill_in_census(const Card& card, const ExchangeBlocks& blocks, uint32
     if (peer != rank && blocks.sends_to(peer)) out.add(card, blocks.outgoing(peer));
     if (peer != rank && blocks.hears_from(peer)) in.add(card, blocks.incoming(peer));
   }
-  if (out.wants_packing(members) || in.wants_packing(members)) flags |= kWantsPacking;
+  const bool spares_copies = lies_packed && in.bytes > census_cost_bytes(members) &&
+                             !arrivals_are_even(card, blocks, members);
+  if (spares_copies || out.wants_packing(members) || in.wants_packing(members)) {
+    flags |= kWantsPacking;
+  }
   const uint64_t source_bytes = blocks.sends_one_block() ? out.longest : out.bytes;
   const uint64_t staged = (out.is_reachable && !blocks.overwrites_source() ? 0 : source_bytes) +
                           (lies_packed ? 0 : in.bytes);

@@ -15,7 +15,7 @@ namespace tutti::card {
 using CensusForm = std::vector<uint32_t>;
 
 enum CensusFlag : uint32_t {
-  kWantsPacking = 1,  // Room for the longest block in each place would waste more than a census.
+  kWantsPacking = 1,  // Room for the longest block in each place would cost more than a census.
   kWantsRounds = 2,   // It has too much to stage at once.
   kIsTooLong = 4,     // One of its sizes does not fit in the form.
 };

@@ -42,7 +42,9 @@ std::string_view take_line(std::string_view& text) {
 
 bool is_remark(std::string_view line) {
   const size_t start = line.find_first_not_of(" \r\n");
-  return start == line.npos || line[start] == '#' || line.starts_with("sep=");
+  if (start == line.npos || line.starts_with("sep=")) return true;
+  // A spreadsheet's errors, such as #N/A, start alike.
+  return line[start] == '#' && line.find_first_of("/!?") >= line.find_first_of(" ,;\t\r\n", start);
 }
 
 // The one that most lines have outside quotes. A title may have any.
