@@ -45,7 +45,8 @@ tutti_add_parser(sizes collectives/sizes.cpp)
 tutti_add_parser(fabrics collectives/topology.cpp collectives/switched/generators.cpp
                  collectives/fat_trees/switched_fabric.cpp)
 tutti_add_parser(profile sim/profile.cpp sim/profile_file.cpp)
-tutti_add_parser(settings runtime/core/settings.cpp runtime/core/algorithm_setting.cpp)
+tutti_add_parser(settings runtime/core/settings.cpp runtime/core/algorithm_setting.cpp
+                 runtime/devices/injected_fault.cpp runtime/devices/quantities.cpp)
 tutti_add_parser(sim-options tools/tutti/sim/sim_options.cpp tools/tutti/sim/memory_budget.cpp)
 tutti_add_parser(matrix tools/tutti/sim/csv.cpp tools/tutti/sim/matrix_reader.cpp)
 tutti_add_parser(bench-options tools/tutti/bench/plan.cpp)

@@ -1,4 +1,4 @@
-// Every setting, among them the lists of algorithms. A line is VARIABLE=value.
+// Every setting, among them the lists of algorithms and of faults. A line is VARIABLE=value.
 #include "runtime/core/settings.hpp"
 
 #include "fuzz/target.hpp"
