@@ -47,4 +47,9 @@ constexpr bool is_exchange(CollectiveKind kind) {
   return kind == kAlltoall || kind == kAllgather || kind == kGather || kind == kScatter;
 }
 
+// Its size is that of one member's block, and not of a vector.
+constexpr bool is_sized_by_block(CollectiveKind kind) {
+  return is_exchange(kind) || kind == CollectiveKind::kReduceScatter;
+}
+
 }  // namespace tutti

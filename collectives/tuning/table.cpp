@@ -23,6 +23,15 @@ Rules::Rules(std::vector<Row> rows) : rows_(std::move(rows)) {
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
 }
 
+Rules Rules::among_leaders(size_t members_a_host) const {
+  Rules scaled = *this;
+  for (Row& row : scaled.rows_) {
+    const uint64_t factor = blocks_in_a_leaders(row.kind, members_a_host);
+    row.from_bytes = std::min(row.from_bytes, ~uint64_t{0} / factor) * factor;
+  }
+  return scaled;
+}
+
 Table::Table(std::vector<Row> rows) : rows_(std::move(rows)) {
   std::ranges::sort(rows_, {}, place_of);
 }

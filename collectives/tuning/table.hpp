@@ -42,6 +42,12 @@ struct Row {
   bool names_algorithm() const { return choice != kAutomatic && !declines(); }
 };
 
+// How many members' blocks a leader's block holds.
+constexpr size_t blocks_in_a_leaders(CollectiveKind kind, size_t members_a_host) {
+  if (kind == CollectiveKind::kAlltoall) return members_a_host * members_a_host;
+  return is_sized_by_block(kind) ? members_a_host : 1;
+}
+
 // The rows that one path follows for one group.
 class Rules {
  public:
@@ -50,6 +56,8 @@ class Rules {
   explicit Rules(std::vector<Row> rows);
 
   std::span<const Row> rows() const { return rows_; }
+  // For the leaders of hosts, whose blocks hold those of all their hosts' members.
+  Rules among_leaders(size_t members_a_host) const;
   // Null if none applies.
   const Row* find(CollectiveKind kind, uint64_t bytes) const {
     const auto index = static_cast<size_t>(kind);

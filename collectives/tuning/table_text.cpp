@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::string_view kTitle = "tutti-tuning";
 constexpr std::string_view kEnd = "end";
-constexpr std::string_view kOriginMark = "# Tuned ";
+constexpr std::string_view kOriginMark = "# From tutti tune, ";
 constexpr uint64_t kMostRanks = uint64_t{1} << 24U;
 
 std::vector<std::string_view> lines_of(std::string_view text) {
@@ -158,9 +158,11 @@ std::string updated_text(std::string_view old, const Table& parsed, const Table&
   // An earlier run's origin goes with the last of its rows.
   std::string pending_origin;
   size_t line = 0;
-  for (const std::string_view content : lines_of(old)) {
+  for (std::string_view content : lines_of(old)) {
     const bool is_end = words_of(content) == std::vector{std::string(kEnd)};
-    if (dropped_lines.contains(++line) || is_end || content.empty()) continue;
+    if (dropped_lines.contains(++line) || is_end)
+      content.remove_prefix(std::min(content.find('#'), content.size()));
+    if (content.empty()) continue;
     if (content.starts_with(kOriginMark)) {
       pending_origin = fmt::format("\n{}\n", content);
     } else {

@@ -102,8 +102,9 @@ host::Task Paths::form_on_card(Group& group) {
     std::optional<card::Group> formed;
     co_await card()->form(cards, formed);
     if (formed) {
-      group.on_card_ = std::make_unique<CardTeam>(*card(), std::move(*formed), settings_.alltoall,
-                                                  group.rules(Path::kCard));
+      group.on_card_ = std::make_unique<CardTeam>(
+          *card(), std::move(*formed), settings_.alltoall,
+          group.rules(Path::kCard).among_leaders(placement.members_a_host()));
     }
   }
   if (placement.is_flat()) {
@@ -140,7 +141,8 @@ host::Task Paths::form_on_fabric(Group& group) {
     parts.everyone = std::move(team);
     parts.keeps_rank_order = hierarchy::keeps_rank_order(placement.layout);
     if (placement.leads(rank)) {
-      parts.leaders = network_->team(placement.leaders, group.rules(Path::kFabric));
+      parts.leaders = network_->team(
+          placement.leaders, group.rules(Path::kFabric).among_leaders(placement.members_a_host()));
     }
     parts.layered = hierarchy::make_team(std::move(placement.layout), rank, *group.on_host_,
                                          parts.leaders.get());

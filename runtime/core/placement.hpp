@@ -14,6 +14,8 @@ struct Placement {
   Placement(const host::Roster& group, std::span<const uint32_t> host_of);
 
   bool leads(uint32_t rank) const { return layout.leaders[layout.host_of[rank]] == rank; }
+  // On average, and equal on all members.
+  size_t members_a_host() const { return layout.host_of.size() / layout.leaders.size(); }
   bool is_flat() const { return layout.leaders.size() == layout.host_of.size(); }
 
   hierarchy::Layout layout;

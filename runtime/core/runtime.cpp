@@ -29,7 +29,8 @@ Runtime::Runtime(Job& job, Settings settings, const std::filesystem::path& simul
 void Runtime::introduce(Group& group, host::Roster roster) const {
   group.facts_ = paths_.facts_of(roster);
   if (!settings_.tuning.rows().empty()) {
-    group.tuning_ = std::make_unique<GroupTuning>(settings_.tuning, roster.job_ranks.size());
+    group.tuning_ = std::make_unique<GroupTuning>(settings_.tuning, roster.job_ranks.size(),
+                                                  settings_.ranks_per_card.value_or(1) > 1);
     if (group.tuning_->ever_declines()) group.facts_.declines = group.tuning_.get();
   }
   group.agreed_facts_ = group.facts_;
@@ -37,10 +38,9 @@ void Runtime::introduce(Group& group, host::Roster roster) const {
   watch_.introduce(group);
 }
 
-void Runtime::prepare(Group& group) {
+void Runtime::prepare(Group& group, const Call& call) {
   Vigil vigil{group};
-  // A table has no row for a v form, so it cannot keep this one off the cards.
-  form_for(group, Call{.routine = Routine::kAllgatherv}, vigil);
+  form_for(group, call, vigil);
 }
 
 std::vector<Path> Runtime::paths() const {

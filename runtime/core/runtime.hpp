@@ -41,8 +41,9 @@ class Runtime {
   // Whether the constructor of a group should introduce it and call prepare(). Otherwise its
   // nonblocking calls would go to the host MPI until a blocking one had formed it.
   bool wants_groups_prepared() const { return paths_.wants_groups_prepared(); }
-  // Collective and blocking. Throws CardFault.
-  void prepare(Group& group);
+  // Collective and blocking: forms the group on the call's path. A table has no row for a v form,
+  // so it cannot keep the default off the cards. Throws CardFault.
+  void prepare(Group& group, const Call& call = {.routine = Routine::kAllgatherv});
 
   // A promise, before the first call, that makes counting quicker.
   void expect_one_call_at_a_time() { statistics_.set_shared(false); }

@@ -17,6 +17,16 @@
 
 namespace tutti::core {
 
+namespace {
+
+// In software, and through shared cards, its receivers may expect more than is sent. So its size
+// cannot choose between such paths.
+bool may_expect_more(CollectiveKind kind) {
+  return kind == CollectiveKind::kBroadcast || kind == CollectiveKind::kScatter;
+}
+
+}  // namespace
+
 static_assert(std::ranges::equal(tuning::kPathNames,
                                  std::span(kPathNames).first(tuning::kPathNames.size())));
 
@@ -30,10 +40,7 @@ std::vector<std::string_view> tuning_choices(tuning::Path path, CollectiveKind k
   }
   if (path == tuning::Path::kShm) add(board::algorithm_names(kind));
   if (path == tuning::Path::kFabric) add(fabric::list_algorithm_names(kind));
-  // Receivers of these may expect more than is sent, and would then choose differently.
-  if (kind != CollectiveKind::kBroadcast && kind != CollectiveKind::kScatter) {
-    names.push_back(tuning::kHostMpi);
-  }
+  if (!may_expect_more(kind)) names.push_back(tuning::kHostMpi);
   return names;
 }
 
@@ -82,7 +89,8 @@ tuning::Table agree_on_tuning(Job& job, const std::filesystem::path& own_file) {
   return agreed;
 }
 
-GroupTuning::GroupTuning(const tuning::Table& table, uint32_t members) : members_(members) {
+GroupTuning::GroupTuning(const tuning::Table& table, uint32_t members, bool shares_cards)
+    : members_(members), shares_cards_(shares_cards) {
   for (size_t path = 0; path < rules_.size(); ++path) {
     rules_[path] = table.rules(static_cast<tuning::Path>(path), members);
   }
@@ -90,9 +98,16 @@ GroupTuning::GroupTuning(const tuning::Table& table, uint32_t members) : members
 
 const tuning::Row* GroupTuning::row_for(Path path, const Call& call) const {
   const std::optional<CollectiveKind> kind = kind_of(call.routine);
-  if (!kind || is_irregular(call.routine)) return nullptr;
+  if (!kind || is_irregular(call.routine) || !call.counted) return nullptr;
   const bool counts_all_blocks = kind == CollectiveKind::kReduceScatter;
-  return rules(path).find(*kind, counts_all_blocks ? call.bytes / members_ : call.bytes);
+  const tuning::Row* row =
+      rules(path).find(*kind, counts_all_blocks ? call.bytes / members_ : call.bytes);
+  if (row == nullptr || !row->declines() || !shares_cards_ || !may_expect_more(*kind)) return row;
+  const bool always_declines = rules(path).find(*kind, 0) != nullptr &&
+                               std::ranges::all_of(rules(path).rows(), [&](const tuning::Row& one) {
+                                 return one.kind != kind || one.declines();
+                               });
+  return always_declines ? row : nullptr;
 }
 
 bool GroupTuning::ever_declines() const {

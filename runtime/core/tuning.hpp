@@ -26,16 +26,18 @@ tuning::Table agree_on_tuning(Job& job, const std::filesystem::path& own_file);
 
 class GroupTuning {
  public:
-  GroupTuning(const tuning::Table& table, uint32_t members);
+  GroupTuning(const tuning::Table& table, uint32_t members, bool shares_cards);
 
   // Not for the host MPI.
   const tuning::Rules& rules(Path path) const { return rules_.at(static_cast<size_t>(path)); }
-  // The v forms have no size that all members know, and so no row.
+  // The v forms have no size that all members know, and so no row. Nor have the runtime's own
+  // calls.
   const tuning::Row* row_for(Path path, const Call& call) const;
   bool ever_declines() const;
 
  private:
   uint32_t members_;
+  bool shares_cards_;
   std::array<tuning::Rules, tuning::kPathNames.size()> rules_;
 };
 

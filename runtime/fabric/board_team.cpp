@@ -16,7 +16,7 @@ constexpr size_t kWord = sizeof(uint64_t);
 
 }  // namespace
 
-BoardTeam::BoardTeam(host::Roster roster, std::unique_ptr<host::Team> steps, Messenger& messenger,
+BoardTeam::BoardTeam(host::Roster roster, std::unique_ptr<StepTeam> steps, Messenger& messenger,
                      BoardPool& pool, Window window, const Choice& choice)
     : roster_(std::move(roster)),
       steps_(std::move(steps)),
@@ -38,7 +38,7 @@ BoardTeam::~BoardTeam() {
 }
 
 host::Task BoardTeam::run(const host::Collective& collective) {
-  const bool suits = choice_.takes_board(collective, roster_.job_ranks.size());
+  const bool suits = choice_.takes_board(collective, roster_.job_ranks.size(), steps_->rules());
   if (suits && sites_.empty()) return form_and_run(collective);
   return suits && boards_ ? boards_->run(collective) : steps_->run(collective);
 }

@@ -11,13 +11,14 @@
 #include "runtime/fabric/board_pool.hpp"
 #include "runtime/fabric/choice.hpp"
 #include "runtime/fabric/messenger.hpp"
+#include "runtime/fabric/step_team.hpp"
 
 namespace tutti::fabric {
 
 class BoardTeam : public host::Team, private board::Medium {
  public:
   // The messenger has exposed the pool as `window`.
-  BoardTeam(host::Roster roster, std::unique_ptr<host::Team> steps, Messenger& messenger,
+  BoardTeam(host::Roster roster, std::unique_ptr<StepTeam> steps, Messenger& messenger,
             BoardPool& pool, Window window, const Choice& choice);
   BoardTeam(const BoardTeam&) = delete;
   BoardTeam& operator=(const BoardTeam&) = delete;
@@ -42,7 +43,7 @@ class BoardTeam : public host::Team, private board::Medium {
   bool is_flushed() override { return true; }
 
   host::Roster roster_;
-  std::unique_ptr<host::Team> steps_;
+  std::unique_ptr<StepTeam> steps_;
   Messenger& messenger_;
   BoardPool& pool_;
   const Choice& choice_;

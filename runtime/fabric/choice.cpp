@@ -157,6 +157,7 @@ Choice::Choice(const host::AlgorithmNames& names, std::string_view provider) {
     const std::vector<std::string>& on_boards = names_on_boards(static_cast<CollectiveKind>(kind));
     if (std::ranges::find(on_boards, name) != on_boards.end()) {
       most_on_boards_[kind] = kAnySize;
+      names_board_[kind] = true;
       board_names_[kind] = name.substr(std::min(name.size(), kBoard.size() + 1));
     } else if (!name.empty()) {
       named_[kind] = &steps::find_algorithm(static_cast<CollectiveKind>(kind), name);
@@ -164,7 +165,12 @@ Choice::Choice(const host::AlgorithmNames& names, std::string_view provider) {
   }
 }
 
-bool Choice::takes_board(const host::Collective& collective, size_t members) const {
+bool Choice::takes_board(const host::Collective& collective, size_t members,
+                         const tuning::Rules& rules) const {
+  const tuning::Row* row = rules.find(collective.kind, collective.bytes);
+  if (row != nullptr && row->names_algorithm() &&
+      !names_board_[static_cast<size_t>(collective.kind)])
+    return false;
   const size_t most = std::min<size_t>(most_on_boards_[static_cast<size_t>(collective.kind)],
                                        BoardPool::kMostMembers);
   return members <= most && !collective.irregular &&

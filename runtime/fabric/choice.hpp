@@ -24,7 +24,8 @@ class Choice {
                                     const tuning::Rules& rules) const;
 
   // If the group has boards.
-  bool takes_board(const host::Collective& collective, size_t members) const;
+  bool takes_board(const host::Collective& collective, size_t members,
+                   const tuning::Rules& rules) const;
   bool wants_boards() const { return most_on_boards_ != decltype(most_on_boards_){}; }
   // As board::Team knows them.
   const host::AlgorithmNames& board_names() const { return board_names_; }
@@ -34,6 +35,7 @@ class Choice {
 
   std::array<const steps::Algorithm*, kKinds> named_ = {};
   std::array<size_t, kKinds> most_on_boards_ = {};  // Members.
+  std::array<bool, kKinds> names_board_ = {};
   host::AlgorithmNames board_names_;
 };
 

@@ -19,6 +19,8 @@ class StepTeam : public host::Team {
   host::Task run(const host::Collective& collective) override;
   host::Task run_list(const steps::StepList& list, steps::Operands operands);
 
+  const tuning::Rules& rules() const { return rules_; }
+
  private:
   uint32_t members() const { return static_cast<uint32_t>(circle_.numbers.size()); }
   host::Task follow_root(host::Collective collective);

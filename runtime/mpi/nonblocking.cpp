@@ -81,7 +81,7 @@ int plan(Layer& layer, const Arguments& arguments, MPI_Request* request) {
     if (offloader != nullptr && description.is_offloadable()) {
       auto group = std::make_shared<core::Group>(core::Membership::kThisJob);
       runtime.introduce(*group, roster_of(handle, name));
-      runtime.prepare(*group);
+      runtime.prepare(*group, description.call);
       made->run_in(std::move(group), std::make_shared<Work>(arguments, description));
     }
   }

@@ -13,8 +13,11 @@
 namespace tutti::shm {
 namespace {
 
-constexpr board::Geometry kLarge{
-    .short_slots = 16, .short_bytes = 4096, .long_slots = 4, .long_bytes = 65536, .has_tray = true};
+constexpr board::Geometry kLarge{.short_slots = 16,
+                                 .short_bytes = kShortBytes,
+                                 .long_slots = 4,
+                                 .long_bytes = 65536,
+                                 .has_tray = true};
 constexpr board::Geometry kSmall{.short_slots = 4, .short_bytes = 832};
 
 constexpr uint32_t kNoBoard = ~0U;

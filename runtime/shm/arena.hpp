@@ -19,6 +19,9 @@
 
 namespace tutti::shm {
 
+// Of a large board's short slot.
+constexpr uint32_t kShortBytes = 4096;
+
 // For each rank. Once its large boards are in use, a group gets small ones, which are slower for
 // long messages. Beyond those it is refused, and beyond the listings forming throws.
 struct Limits {

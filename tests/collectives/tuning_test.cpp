@@ -56,6 +56,18 @@ TEST_CASE("a row holds from its size on, for groups of about its ranks") {
   CHECK(choice(table, Path::kFabric, 4, kBroadcast, 100) == "two");
 }
 
+TEST_CASE("hosts' leaders look rows up by their own, longer blocks") {
+  const Rules rules({{Path::kFabric, 8, kAllreduce, 100, "one"},
+                     {Path::kFabric, 8, kAlltoall, 100, "one"},
+                     {Path::kFabric, 8, kAllgather, 100, "one"}});
+  const Rules leaders = rules.among_leaders(4);
+  for (const auto& [kind, from] :
+       {std::pair{kAllreduce, 100}, {kAlltoall, 1600}, {kAllgather, 400}}) {
+    CHECK(leaders.find(kind, from) != nullptr);
+    CHECK(leaders.find(kind, from - 1) == nullptr);
+  }
+}
+
 TEST_CASE("a table reads the same however it was saved") {
   std::string shouted(kText);
   std::ranges::transform(shouted, shouted.begin(),
@@ -98,7 +110,10 @@ TEST_CASE("tuning again replaces only what it measured") {
   const std::string once = updated_text(kText, parsed(kText), first, "here\nend");
   CHECK(parsed(once).means_the_same(
       parsed(replaced(kText, "0 mpi", "0 one\nshm 8 allreduce 3M two"))));
-  CHECK(once.find("# mine") != std::string::npos);
+  CHECK(once.find("8K two  # mine") != std::string::npos);
+  const Table over_mine({{Path::kShm, 4, kAllreduce, 0, "two"}});
+  CHECK(updated_text(once, parsed(once), over_mine, "here").find("\n# mine\n") !=
+        std::string::npos);
   CHECK(updated_text(once, parsed(once), first, "here\nend") == once);
   CHECK(parsed(updated_text("", {}, first, "here")).means_the_same(first));
 }

@@ -168,12 +168,22 @@ class Tuning(TuningTest):
 
 class Explaining(TuningTest):
     def test_reasons(self):
-        table = self.table("fabric 8 allreduce 1K ring")
+        table = self.table(
+            "fabric 8 allreduce 1K ring",
+            "fabric 2 allreduce 0 ring",
+            "card 4 bcast 0 software",
+            "card 4 bcast 4K auto",
+        )
+        cards = ("-n", 4, "--device", "sim", "--tuning", table)
         across = ("--bytes", "4K", "-n", 8, "--hosts", 8, "--tuning", table)
         for words, path, algorithm, reason in (
             (["allreduce", *across], "fabric", "ring", "line 2 of"),
             (["allreduce", *across, "--op", "user-ordered"], "fabric", "doubling", "does not suit"),
             (["alltoallv", *across], "fabric", "scattered", "no row for this call"),
+            (["allreduce", "--path", "fabric", "--tuning", table], "fabric", "ring", "line 3 of"),
+            (["bcast", *cards], "shm", "pull", "from 0 B, says software"),
+            # Receivers may then expect more than is sent, so their size must not choose the path.
+            (["bcast", *cards, "--ranks-per-card", 2], "card", "not known", "the first path"),
             (["barrier", "--algorithms", "shm:barrier=tree"], "shm", "tree", "--algorithms names"),
             (["gather", "--bytes", "1M"], "shm", "direct", "card: there is no card"),
             (["scan", "--fabric", "ring:2", "--op", "prod"], "shm", "flat", "have this operation"),

@@ -11,6 +11,7 @@
 #include "runtime/core/selection.hpp"
 #include "runtime/core/tuning.hpp"
 #include "runtime/fabric/choice.hpp"
+#include "runtime/shm/arena.hpp"
 #include "tools/tutti/sim/measurement.hpp"
 #include "tools/tutti/tune/simulated_stand.hpp"
 
@@ -30,16 +31,16 @@ class Explainer {
         settings_(question.settings),
         kind_(core::kind_of(question.routine).value_or(CollectiveKind::kBarrier)),
         call_(core::plain_call(kind_, question.bytes, question.ranks)),
-        tuning_(settings_.tuning, question.ranks) {
+        tuning_(settings_.tuning, question.ranks, shares_cards()) {
     call_.routine = question.routine;
     call_.folding = question.folding;
     call_.commutes = question.commutes;
-    const bool shares_cards = settings_.ranks_per_card.value_or(1) > 1;
+    if (core::is_irregular(call_.routine) && is_exchange(kind_)) call_.bytes = 0;
     facts_ = {.has_cards = question.has_cards,
               .has_shared_memory = true,
               .has_fabric = question.hosts > 1 || settings_.path == Path::kFabric,
               .on_one_host = question.hosts == 1,
-              .on_one_shared_card = shares_cards && settings_.card_count(question.ranks) == 1,
+              .on_one_shared_card = shares_cards() && settings_.card_count(question.ranks) == 1,
               .declines = &tuning_};
   }
 
@@ -53,6 +54,8 @@ class Explainer {
   }
 
  private:
+  bool shares_cards() const { return settings_.ranks_per_card.value_or(1) > 1; }
+
   std::string cite(const tuning::Row& row) const {
     return fmt::format("line {} of {}, for {} ranks from {}", row.line,
                        settings_.tuning_file.string(), row.ranks, format_size(row.from_bytes));
@@ -103,9 +106,22 @@ class Explainer {
     return {};
   }
 
+  void overrule(std::string_view algorithm, std::string_view reason) {
+    answer_.algorithm = algorithm;
+    answer_.algorithm_reason = reason;
+    answer_.table_line.reset();
+  }
+
   void explain_shm() {
     answer_.algorithm =
         wanted("--algorithms", settings_.shm_algorithms[static_cast<size_t>(kind_)]);
+    if (kind_ == CollectiveKind::kBroadcast && answer_.table_line &&
+        question_.bytes <= shm::kShortBytes) {
+      return overrule("pull", "the notice that gives the size holds so short a message whole");
+    }
+    if (kind_ == CollectiveKind::kExscan && answer_.algorithm == "direct" && question_.ranks > 2) {
+      return overrule("flat", "direct is for two members");
+    }
     if (!answer_.algorithm.empty()) return;
     answer_.algorithm =
         board::automatic_algorithm(kind_, question_.ranks, question_.bytes, question_.is_crowded);
@@ -127,14 +143,15 @@ class Explainer {
     const bool is_layered = question_.hosts > 1 && question_.hosts < question_.ranks &&
                             core::FabricTeam::suits_layers(collective, /*keeps_rank_order=*/true);
     const uint32_t members = is_layered ? question_.hosts : question_.ranks;
-    answer_.algorithm =
-        choice.takes_board(collective, members)
-            ? "board"
-            : choice.algorithm(collective, members, tuning_.rules(Path::kFabric)).name;
-    if (!name.empty() && !name.starts_with(answer_.algorithm)) {
-      answer_.algorithm_reason =
-          fmt::format("the built-in choice, since {} does not suit the call", name);
-      answer_.table_line.reset();
+    const tuning::Rules rules =
+        tuning_.rules(Path::kFabric).among_leaders(question_.ranks / members);
+    collective.bytes *= tuning::blocks_in_a_leaders(kind_, question_.ranks / members);
+    const std::string_view chosen = choice.takes_board(collective, members, rules)
+                                        ? "board"
+                                        : choice.algorithm(collective, members, rules).name;
+    answer_.algorithm = chosen;
+    if (!name.empty() && !name.starts_with(chosen)) {
+      overrule(chosen, fmt::format("the built-in choice, since {} does not suit the call", name));
     }
     if (is_layered) answer_.algorithm_reason += "; each host combines in shared memory first";
   }
@@ -148,10 +165,11 @@ class Explainer {
         wanted("--alltoall", is_set ? exchange_method_name(*settings_.alltoall) : "");
     const Topology fabric = settings_.simulation(question_.ranks).topology;
     const uint64_t cards = fabric.node_count();
-    const bool has_blocks = is_exchange(kind_) || kind_ == CollectiveKind::kReduceScatter;
+
     if (cards != question_.ranks || cards > kMostSimulatedCards ||
         core::is_irregular(call_.routine) ||
-        question_.bytes > kMostSimulatedBytes / (has_blocks ? cards * cards : cards)) {
+        question_.bytes >
+            kMostSimulatedBytes / (is_sized_by_block(kind_) ? cards * cards : cards)) {
       if (answer_.algorithm.empty())
         answer_.algorithm_reason += ": the driver's, which --report shows";
       return;

@@ -27,9 +27,11 @@ std::vector<uint64_t> default_sizes(CollectiveKind kind, const Stand& stand) {
   constexpr uint64_t kBytesOfAllBlocks = uint64_t{64} << 20U;
   std::vector<uint64_t> sizes = parse_sizes("", stand.is_simulated() ? "8:256K" : "8:4M", 1);
   const uint64_t ranks = stand.wiring().nodes();
-  const bool has_blocks = is_exchange(kind) || kind == CollectiveKind::kReduceScatter;
+
   // The simulator moves every rank's blocks itself.
-  const uint64_t blocks = !has_blocks ? 1 : stand.is_simulated() ? ranks * ranks : ranks;
+  const uint64_t blocks = !is_sized_by_block(kind) ? 1
+                          : stand.is_simulated()   ? ranks * ranks
+                                                   : ranks;
   while (sizes.size() > 1 && sizes.back() * blocks > kBytesOfAllBlocks) sizes.pop_back();
   return sizes;
 }
