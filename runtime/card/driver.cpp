@@ -1,5 +1,7 @@
 #include "runtime/card/driver.hpp"
 
+#include "runtime/card/fault_texts.hpp"
+
 #include "runtime/card/card.hpp"
 #include "runtime/card/group_slots.hpp"
 #include "runtime/card/messages/messenger.hpp"
@@ -78,6 +80,14 @@ void Driver::probe_links() {
 
 void Driver::check_faults() {
   card_->check_faults();
+}
+
+void Driver::check_alarm() {
+  card_->check_alive();
+}
+
+void Driver::report_dead_rank() {
+  card_->write({{{hls::reg::kAbort, kDeadRankCode}}});
 }
 
 Counters Driver::counters() {

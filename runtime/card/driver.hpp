@@ -98,6 +98,10 @@ class Driver {
   // Throws CardFault. Whatever waits for the card finds alarms by itself, but not that its own
   // card is dead or cannot write to memory. So a host calls this and the two above now and then.
   void check_faults();
+  // The part of that which reads no register.
+  void check_alarm();
+  // Raises an alarm on every card, for a rank that shares this one.
+  void report_dead_rank();
 
   Counters counters();
   uint32_t read_counter(hls::Counter counter);

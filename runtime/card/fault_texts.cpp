@@ -52,6 +52,10 @@ CardFault fault_of_alarm(const Card& card, uint32_t alarm) {
     return CardFault(link(card, node, hls::alarm_word::kPort.get(alarm)) +
                      " has gone silent: the cable or one of its ends is dead");
   }
+  if (kind == hls::AlarmKind::kAborted && hls::alarm_word::kCode.get(alarm) == kDeadRankCode) {
+    return CardFault(place(card, node, "host port") + ": a rank that shares the card has died",
+                     /*is_dead_host=*/true);
+  }
   const char* const port = kind == hls::AlarmKind::kUnroutable ? "router" : "host port";
   return CardFault(place(card, node, port) + ": " + explain(kind),
                    kind == hls::AlarmKind::kMissedHeartbeat);

@@ -9,6 +9,9 @@
 
 namespace tutti::card {
 
+// A host's reason to abort. The others are outcomes of refused commands.
+constexpr uint32_t kDeadRankCode = 0xFF;
+
 class Card;
 
 CardFault fault_of_alarm(const Card& card, uint32_t alarm);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 
 namespace tutti::core {
 namespace {
@@ -61,14 +60,6 @@ std::string format_stall(const Stall& stall) {
   }
   if (!stall.unseen.empty()) text += "; it cannot see " + format_ranks(stall.unseen);
   return stall.counters.empty() ? text : text + "; " + stall.counters;
-}
-
-bool is_stopped(pid_t process) {
-  std::string line;
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
-  // The state follows the program's name, which may hold anything.
-  const std::string_view rest = std::string_view(line).substr(line.rfind(')') + 1);
-  return rest.starts_with(" T") || rest.starts_with(" t");
 }
 
 }  // namespace tutti::core

@@ -35,7 +35,4 @@ struct Stall {
 
 std::string format_stall(const Stall& stall);
 
-// By a signal or a debugger.
-bool is_stopped(pid_t process);
-
 }  // namespace tutti::core

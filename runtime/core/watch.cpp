@@ -7,6 +7,7 @@
 
 #include "runtime/core/attach.hpp"
 #include "runtime/core/message.hpp"
+#include "runtime/core/processes.hpp"
 #include "runtime/core/stall_report.hpp"
 
 namespace tutti::core {
@@ -15,21 +16,54 @@ Watch::Watch(Job& job, const Settings& settings, const Paths& paths)
     : settings_(settings),
       paths_(paths),
       rank_(job.rank()),
+      owner_(rank_ - rank_ % settings.ranks_per_card.value_or(1)),
       has_cards_(paths.has_cards()),
       injector_(settings, job.rank(), job.size(),
                 paths.card() != nullptr ? &paths.card()->device() : nullptr),
       bulletin_(paths.any() ? attach_bulletin(job, paths.hosts()) : nullptr) {
   if (CardPath* card = paths.card()) {
-    heartbeat_.emplace(card->device(), card->driver(), settings.host_timeout,
-                       [this](const card::CardFault& fault) { post(fault); });
+    heartbeat_.emplace(
+        card->device(), card->driver(), settings.host_timeout,
+        [this] { return !has_lost_sharer(); },
+        [this](const card::CardFault& fault) { post(fault); });
   }
 }
 
-std::optional<card::CardFault> Watch::fault() const {
+std::optional<uint32_t> Watch::place_of(uint32_t rank) const {
   const Hosts& hosts = paths_.hosts();
-  const uint32_t owner = rank_ - rank_ % settings_.ranks_per_card.value_or(1);
-  if (!bulletin_ || !hosts.share_machine(rank_, owner)) return std::nullopt;
-  return bulletin_->fault_at(hosts.machine_place(owner));
+  if (!bulletin_ || !hosts.share_machine(rank_, rank)) return std::nullopt;
+  return hosts.machine_place(rank);
+}
+
+bool Watch::has_died(uint32_t rank) const {
+  const std::optional<uint32_t> place = place_of(rank);
+  return rank != rank_ && place && core::has_died(bulletin_->process(*place));
+}
+
+bool Watch::has_lost_sharer() const {
+  const size_t end =
+      std::min<size_t>(rank_ + settings_.ranks_per_card.value_or(1), paths_.hosts().host_of.size());
+  for (uint32_t rank = rank_ + 1; rank < end; ++rank) {
+    if (has_died(rank)) return true;
+  }
+  return false;
+}
+
+// Only the owner hears from the card, so its death is for the others to find.
+void Watch::look_for_owner() const {
+  if (!has_cards_ || !has_died(owner_)) return;
+  post(card::CardFault(
+      fmt::format("card {}, host port (rank {}): the rank that drives the card has died",
+                  owner_ / settings_.ranks_per_card.value_or(1), owner_),
+      /*is_dead_host=*/true));
+}
+
+std::optional<card::CardFault> Watch::fault() const {
+  for (const uint32_t rank : {owner_, rank_}) {
+    const std::optional<uint32_t> place = place_of(rank);
+    if (auto found = place ? bulletin_->fault_at(*place) : std::nullopt) return found;
+  }
+  return std::nullopt;
 }
 
 void Watch::post(const card::CardFault& fault) const {
@@ -41,6 +75,7 @@ void Watch::meet_living_ranks(Job& job) const {
   constexpr std::chrono::seconds kPatience{5};
   auto deadline = std::chrono::steady_clock::time_point::max();
   job.meet([&] {
+    look_for_owner();
     const std::optional<card::CardFault> found = fault();
     if (!found || !found->is_dead_host()) return;
     const auto now = std::chrono::steady_clock::now();
@@ -60,6 +95,8 @@ void Watch::give_up(const card::CardFault& fault) const {
 }
 
 void Watch::look(Vigil& vigil, host::Step outcome) {
+  constexpr uint64_t kStepsBetweenSearches = 16 * kStepsBetweenLooks;
+  if (vigil.idle_steps % kStepsBetweenSearches == 0) look_for_owner();
   check();
   if (vigil.is_reported || settings_.stall_report.count() == 0 || !bulletin_) return;
   const auto now = std::chrono::steady_clock::now();

@@ -54,6 +54,10 @@ class Watch {
       return outcome;
     } catch (const card::CardFault& fault) {
       give_up(fault);
+    } catch (const std::exception&) {
+      // A call that gave up may have left the fabric unusable for this one.
+      check();
+      throw;
     }
   }
 
@@ -68,6 +72,11 @@ class Watch {
  private:
   static constexpr uint32_t kStepsBetweenLooks = 64;
 
+  // On the bulletin, if it is on this machine.
+  std::optional<uint32_t> place_of(uint32_t rank) const;
+  bool has_died(uint32_t rank) const;
+  bool has_lost_sharer() const;
+  void look_for_owner() const;
   void check_card() const;
   void look(Vigil& vigil, host::Step outcome);
   void report(const Vigil& vigil, host::Step outcome);
@@ -76,6 +85,7 @@ class Watch {
   const Settings& settings_;
   const Paths& paths_;
   uint32_t rank_;
+  uint32_t owner_;  // Of this rank's card.
   bool has_cards_;
   Injector injector_;
   std::unique_ptr<Bulletin> bulletin_;

@@ -16,8 +16,10 @@ class Heartbeat {
   using Listener = std::function<void(const card::CardFault&)>;
 
   // The card takes this host for dead after `timeout` without a beat; with zero, never. The thread
-  // tells the listener of a fault, and then ends.
-  Heartbeat(AttachedCard& device, card::Driver& driver, Seconds timeout, Listener listener);
+  // tells the listener of a fault, and then ends. It is one if `is_whole` says that another rank of
+  // the host has died.
+  Heartbeat(AttachedCard& device, card::Driver& driver, Seconds timeout,
+            std::function<bool()> is_whole, Listener listener);
   Heartbeat(const Heartbeat&) = delete;
   Heartbeat& operator=(const Heartbeat&) = delete;
   // Disarms the watchdog.
@@ -30,6 +32,7 @@ class Heartbeat {
   card::Driver& driver_;
   uint32_t timeout_ticks_;
   Seconds interval_;
+  std::function<bool()> is_whole_;
   Listener listener_;
   std::jthread thread_;
 };

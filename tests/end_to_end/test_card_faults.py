@@ -106,13 +106,26 @@ class Unrecoverable(FaultTest):
                 self.execute(line, status=1).stderr, rf"rank \d: {CABLE}.*; ending the job"
             )
 
-    def test_a_killed_rank_under_a_launcher_that_lets_the_others_live(self):
-        variables = (f"LD_PRELOAD={LIBRARY}", "TUTTI_DEVICE=sim", "TUTTI_HOST_TIMEOUT=0.3s")
+    def survive(self, ranks, scenario, *variables):
+        """Under a launcher that lets the other ranks live."""
+        variables += (f"LD_PRELOAD={LIBRARY}", "TUTTI_DEVICE=sim", "TUTTI_HOST_TIMEOUT=0.3s")
         options = [word for variable in variables for word in ("-x", variable)]
-        job = self.start(mpirun(3, "--enable-recovery", *options, SCENARIOS, "last_rank_is_killed"))
-        result = self.finish(job)
+        return self.finish(
+            self.start(mpirun(ranks, "--enable-recovery", *options, SCENARIOS, scenario))
+        )
+
+    def test_a_killed_rank(self):
+        result = self.survive(3, "last_rank_is_killed")
         self.expect_errors(result.stdout, 2, DEAD_HOST)
         self.assertRegex(result.stderr, f"cannot finalize: {DEAD_HOST}")
+
+    def test_a_killed_rank_of_two_that_share_a_card(self):
+        result = self.survive(4, "last_rank_is_killed", "TUTTI_RANKS_PER_CARD=2")
+        self.expect_errors(result.stdout, 3, "card 1, host port .*: a rank that shares the card has")
+        result = self.survive(4, "last_rank_but_one_is_killed", "TUTTI_RANKS_PER_CARD=2")
+        self.assertRegex(result.stdout, "3: tutti: card 1, host port .*drives the card has died")
+        for rank in (0, 1):
+            self.assertRegex(result.stdout, f"{rank}: tutti: card 1, host port .*its heartbeat")
 
 
 class AtStartUp(FaultTest):

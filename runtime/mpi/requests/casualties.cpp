@@ -32,7 +32,7 @@ Casualty answer_with_fault(std::span<MPI_Request> handles, const Tickets::Found&
   for (size_t index = 0; index < handles.size(); ++index) {
     const bool has_failed = next != failed.end() && next->first == index;
     if (!has_failed && answers.form != kAll) continue;
-    if (has_failed) next++->second->complete();
+    if (has_failed) next++->second->complete_as_answered_for();
     MPI_Status status = Ticket::empty_status();
     const int code = end_if_done(handles[index], status, answers.frees);
     status.MPI_ERROR = has_failed ? error_code(casualty.fault) : code;

@@ -25,7 +25,7 @@ MPI_Status make_empty_status() {
 int query(void* state, MPI_Status* status) {
   *status = Ticket::empty_status();
   const auto* ticket = static_cast<Ticket*>(state);
-  if (ticket->has_failed() && Ticket::open_batches == 0) {
+  if (ticket->has_failed() && !ticket->is_answered_for()) {
     status->MPI_ERROR = error_code(*ticket->work().fault());
   }
   return status->MPI_ERROR;

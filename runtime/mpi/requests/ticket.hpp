@@ -40,6 +40,12 @@ class Ticket : public ErrorTarget {
   // Whether it is now complete. Any other failure of the work ends the job.
   bool complete_if_done();
   void complete();
+  // For a caller that reports the failure itself, so that the host MPI need not.
+  void complete_as_answered_for() {
+    is_answered_for_ = true;
+    complete();
+  }
+  bool is_answered_for() const { return is_answered_for_; }
   // The work goes on by itself.
   void discard();
 
@@ -58,6 +64,7 @@ class Ticket : public ErrorTarget {
   std::shared_ptr<const core::Request> work_;
   MPI_Request handle_ = MPI_REQUEST_NULL;
   std::atomic<bool> is_complete_ = false;
+  std::atomic<bool> is_answered_for_ = false;
 };
 
 }  // namespace tutti::mpi

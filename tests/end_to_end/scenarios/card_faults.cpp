@@ -150,12 +150,17 @@ const Scenario kFaultInRequests("fault_in_requests", [] {
   MPI_Comm_free(&comm);
 });
 
-const Scenario kLastRankIsKilled("last_rank_is_killed", [] {
+void meet_after_the_death_of(int victim) {
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   make_first_call();
-  if (rank_in() == size_of() - 1) std::raise(SIGKILL);
+  if (rank_in() == victim) std::raise(SIGKILL);
   print_error(MPI_Barrier(MPI_COMM_WORLD));
-});
+}
+
+const Scenario kLastRankIsKilled("last_rank_is_killed",
+                                 [] { meet_after_the_death_of(size_of() - 1); });
+const Scenario kLastRankButOneIsKilled("last_rank_but_one_is_killed",
+                                       [] { meet_after_the_death_of(size_of() - 2); });
 
 // For a second, rank 1 computes, rank 2 waits for it in the host MPI, and rank 3 sleeps.
 const Scenario kSlowRanks("slow_ranks", [] {
