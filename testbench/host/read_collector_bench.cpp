@@ -63,3 +63,20 @@ TEST_CASE("nothing is handed on after a failure or a halt, and every beat is sti
   CHECK(bench.received(dut.readers[2].heads).empty());
   CHECK(bench.received(dut.failures).empty() == (cause == kHalt));
 }
+
+TEST_CASE("a reader that takes words but no headers holds the reads back") {
+  Bench<ReadCollector<512>> bench;
+  auto& dut = bench.dut();
+  bench.set_stalls(dut.readers[0].heads, 1);
+  std::vector<Header> headers;
+  for (int count = 0; count < 6; ++count) {
+    headers.push_back(random_header(bench.random(), 1));
+    bench.send(dut.planned, {headers.back(), 0});
+    bench.send(dut.beats, {});
+  }
+  bench.run(100);
+  CHECK(bench.received(dut.readers[0].words).size() == 2);
+  bench.set_stalls(0);
+  bench.drain();
+  CHECK(bench.received(dut.readers[0].heads) == headers);
+}
