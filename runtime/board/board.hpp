@@ -17,10 +17,12 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/board/geometry.hpp"
 #include "runtime/board/medium.hpp"
+#include "runtime/host/relax.hpp"
 #include "runtime/host/task.hpp"
 
 namespace tutti::board {
@@ -76,6 +78,11 @@ class Board {
   Notice next_from(uint32_t poster, size_t room) {
     Notice notice = next(room);
     if (!uses_trays_) return notice;
+    // An answer cannot be there yet, and looking now would take the tray from its writer.
+    if (std::exchange(last_poster_, poster) == rank_ && poster == 1 - rank_) {
+      host::relax();
+      host::relax();
+    }
     // Both draw before either passes.
     for (const uint32_t member : {0U, 1U}) {
       if ((poster != member && poster != kEveryone) || trays_[member].count == 0) continue;
@@ -180,6 +187,7 @@ class Board {
   Medium* medium_;
   bool uses_trays_;
   std::array<Trays, 2> trays_;  // By holder.
+  uint32_t last_poster_ = kEveryone;
   uint64_t position_ = 0;
   uint64_t released_by_all_ = 0;  // At least.
   uint64_t replicated_release_ = 0;

@@ -1,6 +1,7 @@
 // direct:  Members post where their buffers lie, the kernel copies between them, and all post
 //          whether it did. The root of a broadcast writes one share of it to each member, which
-//          reads the rest meanwhile. In a reduce, each member fetches and folds one share.
+//          reads the rest meanwhile. In a reduce, each member fetches and folds one share. In a
+//          gather and an allgather the senders write; elsewhere the receivers read.
 #include <cstring>
 
 #include "runtime/board/algorithms.hpp"
@@ -21,7 +22,7 @@ class Offers {
       : board_(board),
         call_(call),
         sources_(host::gives_blocks(call.kind) ? board.members() : 1),
-        destinations_(call.kind == kGather ? board.members() : 1) {}
+        destinations_(call.kind == kGather || call.kind == kAllgather ? board.members() : 1) {}
 
   size_t bytes() const { return (sources_ + destinations_) * sizeof(std::byte*); }
   void write() const {
@@ -114,6 +115,22 @@ bool fold_share(Board& board, const Collective& call, const Offers& offers, Peer
   return true;
 }
 
+// Piece by piece, so that all copies of a piece but the first read it from the cache.
+bool spread_block(const Board& board, const Collective& call, const Offers& offers,
+                  PeerMemory& peers, size_t first) {
+  constexpr size_t kPieceBytes = size_t{256} * 1024;
+  const size_t end = first + part_of(call.source.size(), first, kTurnBytes);
+  for (size_t offset = first; offset < end; offset += kPieceBytes) {
+    const std::span piece(call.source.data() + offset, part_of(end, offset, kPieceBytes));
+    keep_own(board, call, offset, piece.size());
+    for (uint32_t step = 1; step < board.members(); ++step) {
+      const uint32_t member = board.after(board.rank(), step);
+      if (!peers.write(member, offers.destination_of(member) + offset, piece)) return false;
+    }
+  }
+  return true;
+}
+
 bool copy_blocks(const Board& board, const Collective& call, const Offers& offers,
                  PeerMemory& peers, size_t offset) {
   const uint32_t rank = board.rank();
@@ -131,6 +148,7 @@ bool copy_blocks(const Board& board, const Collective& call, const Offers& offer
     return rank == call.root || data.empty() ||
            peers.write(call.root, offers.destination_of(call.root) + offset, data);
   }
+  if (call.kind == kAllgather) return spread_block(board, call, offers, peers, offset);
   for (uint32_t step = 1; step < board.members(); ++step) {
     if (!read_from(board.after(rank, step), board.after(rank, step))) return false;
   }
@@ -178,7 +196,8 @@ Task copy_directly(Board& board, const Collective& call, PeerMemory& peers,
   co_await board.free(reports);
   board.post(reports, 0, {}, copied ? 1 : 0);
   const bool is_root = board.rank() == call.root;
-  if (is_exchange(call.kind) && host::gives(call.kind, is_root) && host::gets(call.kind, is_root)) {
+  if (is_exchange(call.kind) && call.kind != kAllgather && host::gives(call.kind, is_root) &&
+      host::gets(call.kind, is_root)) {
     keep_own(board, call, 0, SIZE_MAX);
   }
   co_await board.posted_by_all(reports);

@@ -4,6 +4,8 @@
 
 #include <thread>
 
+#include "runtime/host/relax.hpp"
+
 namespace tutti::core {
 namespace {
 
@@ -23,15 +25,6 @@ constexpr auto kNap = 50us;
 // shorter, which matters: on a busy core the host MPI's yield costs a whole time slice.
 constexpr auto kProgressInterval = 500us;
 
-// About the time of a cache miss. Polling faster takes a line back from the writer too often.
-void relax() {
-#if defined(__x86_64__)
-  for (int pause = 0; pause < 3; ++pause) __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("isb");
-#endif
-}
-
 }  // namespace
 
 void Waiter::pause(Wait& wait, host::Step outcome) {
@@ -43,7 +36,7 @@ void Waiter::pause(Wait& wait, host::Step outcome) {
   }
   const uint64_t idle_polls = ++wait.polls - wait.idle_from;
   if (!surroundings_.is_crowded && !surroundings_.has_simulator) {
-    if (wait.polls % kPollsBetweenProgress != 0) return relax();
+    if (wait.polls % kPollsBetweenProgress != 0) return host::relax();
     progress_others();
     if (idle_polls < kPollsBeforeYields) return;
   } else if (wait.polls % kYieldsBetweenProgress == 0) {

@@ -4,10 +4,13 @@
 #pragma once
 
 #include <sys/auxv.h>
-#include <unistd.h>
 
 #include <bit>
 #include <cstdint>
+
+// What sbrk(0) returns. UCX, under MPICH, hooks that routine and makes it take 0.3 us.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): glibc's name.
+extern "C" [[gnu::visibility("default")]] void* __curbrk;
 
 namespace tutti::mpi {
 
@@ -28,7 +31,7 @@ class PlainMemory {
   // Linux maps nothing of its own accord within twice this of the stack's top.
   static constexpr uintptr_t kStackBytes = uintptr_t{64} << 20U;
 
-  static uintptr_t heap_end() { return std::bit_cast<uintptr_t>(sbrk(0)); }
+  static uintptr_t heap_end() { return std::bit_cast<uintptr_t>(__curbrk); }
 
   uintptr_t image_start_ = getauxval(AT_PHDR);
   uintptr_t stack_top_ = getauxval(AT_RANDOM);
