@@ -121,7 +121,9 @@ class Unrecoverable(FaultTest):
 
     def test_a_killed_rank_of_two_that_share_a_card(self):
         result = self.survive(4, "last_rank_is_killed", "TUTTI_RANKS_PER_CARD=2")
-        self.expect_errors(result.stdout, 3, "card 1, host port .*: a rank that shares the card has")
+        self.expect_errors(
+            result.stdout, 3, "card 1, host port .*: a rank that shares the card has"
+        )
         result = self.survive(4, "last_rank_but_one_is_killed", "TUTTI_RANKS_PER_CARD=2")
         self.assertRegex(result.stdout, "3: tutti: card 1, host port .*drives the card has died")
         for rank in (0, 1):

@@ -42,7 +42,9 @@ class SharedMemory(SoftwareTest):
         self.assertEqual(result.stdout, "refused\n" * 2)
 
     def test_a_full_dev_shm_does_not_matter(self):
-        fill = 'mount -t tmpfs -o size=4k full /dev/shm && fallocate -l 4k /dev/shm/all && exec "$@"'
+        fill = (
+            'mount -t tmpfs -o size=4k full /dev/shm && fallocate -l 4k /dev/shm/all && exec "$@"'
+        )
         before = ["unshare", "--mount", "--map-root-user", "sh", "-c", fill, "sh"]
         variables = {"OMPI_MCA_btl": "self,tcp"}
         command = [SCENARIOS, "long_messages"]

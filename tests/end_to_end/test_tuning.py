@@ -108,7 +108,11 @@ class Following(TuningTest):
         message = f"{table}:3: 'mpi' is not a choice for bcast on shm: auto, pull"
         self.assertEqual(self.launch_with(table, table, status=2).count(message), 1)
         before = table.read_text()
-        for words in (["bench", "--tuning"], ["explain", "bcast", "--tuning"], ["tune", "--output"]):
+        for words in (
+            ["bench", "--tuning"],
+            ["explain", "bcast", "--tuning"],
+            ["tune", "--output"],
+        ):
             self.assertIn(message, self.execute([TUTTI, *words, table], status=2).stderr)
         self.assertEqual(table.read_text(), before)
 
@@ -140,8 +144,8 @@ class Tuning(TuningTest):
 
         for size in (72, 3000, 20000):
             words = ["allreduce", *place, "--bytes", size, "--tuning", "tutti-tuning.txt"]
-            on_host = self.document("explain", *words, "--path", "fabric", "--hosts", 4)["algorithm"]
-            host = simulated(size, "--on", "host", "--algorithm", on_host)["time_us"]
+            across = self.document("explain", *words, "--path", "fabric", "--hosts", 4)
+            host = simulated(size, "--on", "host", "--algorithm", across["algorithm"])["time_us"]
             best = simulated(size, "--on", "host", "--algorithm", "best")["time_us"]
             self.assertLess(host, 1.05 * best)
             for tree in ("chain", "binary", "shallow"):
