@@ -57,7 +57,7 @@ struct ExchangeStep {
 namespace exchange_step {
 constexpr uint32_t kBytes = 16;
 constexpr Field kRelayed{27,
-                         1};    // In `peer`: a step of the peer's waits for this block, or a cue.
+                         1};    // In `peer`: a step of the peer's awaits the block, even if empty.
 constexpr Field kWaits{28, 1};  // In `peer`: for one more relayed block to be in memory.
 constexpr Field kWords{0, 25};  // In `size`; may be zero.
 constexpr Field kTailBytes{25, 7};

@@ -122,7 +122,7 @@ class Check(RequestTest):
     def test_each_dispute_ends_the_job_with_one_message(self):
         # The check comes before the choice of a path, so the disputes take the paths in turn.
         settings = itertools.cycle(itertools.product(PATHS, PROGRAMS))
-        for (name, message), (path, mpi) in zip(DISPUTES.items(), settings):
+        for (name, message), (path, mpi) in zip(DISPUTES.items(), settings, strict=False):
             with self.subTest(name, mpi=mpi, path=path):
                 result = self.execute(self.command(f"dispute_{name}", mpi, path), CHECK, status=1)
                 (line,) = (line for line in result.stderr.splitlines() if "TUTTI_CHECK" in line)
