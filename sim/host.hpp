@@ -19,7 +19,7 @@ class Node;
 class Host {
  public:
   Host(Cluster& cluster, Node& node, HostMemory memory)
-      : cluster_(cluster), node_(node), memory_(memory) {}
+      : cluster_(cluster), node_(node), memory_(std::move(memory)) {}
 
   const HostMemory& memory() const { return memory_; }
   // Runs ahead of the cluster's time while the host is busy.

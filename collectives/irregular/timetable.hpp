@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace tutti::irregular {
@@ -29,8 +30,21 @@ struct Piece {
 using Stage = std::vector<Piece>;
 using Timetable = std::vector<Stage>;
 
+// Pieces with equal keys keep their order, as they must on every member.
+template <class Key>
+void sort_by(Stage& stage, const Key& key_of) {
+  std::vector<std::pair<uint64_t, size_t>> order;
+  order.reserve(stage.size());
+  for (const Piece& piece : stage) order.emplace_back(key_of(piece), order.size());
+  std::ranges::sort(order);
+  Stage sorted;
+  sorted.reserve(stage.size());
+  for (const auto& [key, index] : order) sorted.push_back(stage[index]);
+  stage = std::move(sorted);
+}
+
 inline void sort_by_start(Stage& stage) {
-  std::ranges::stable_sort(stage, {}, &Piece::start);
+  sort_by(stage, [](const Piece& piece) { return piece.start; });
 }
 
 inline uint64_t length_of(const Timetable& timetable) {

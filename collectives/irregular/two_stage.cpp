@@ -32,9 +32,8 @@ Stage deal(const Matrix& matrix, uint64_t grain) {
 
 // Times the legs as fixed shifts.
 Stage total_exchange(Stage stage, uint32_t members) {
-  std::ranges::stable_sort(stage, {}, [&](const Piece& piece) {
-    return (piece.leg.to + members - piece.leg.from) % members;
-  });
+  sort_by(stage,
+          [&](const Piece& piece) { return (piece.leg.to + members - piece.leg.from) % members; });
   std::vector<uint64_t> sender_free(members);
   std::vector<uint64_t> receiver_free(members);
   for (Piece& piece : stage) {

@@ -56,14 +56,14 @@ static int parse_count(const char* text) {
 }
 
 static int parse_options(int argc, char** argv, Options* options) {
-  static const struct option kNames[] = {{"keys", required_argument, NULL, 'k'},
-                                         {"rank", required_argument, NULL, 'r'},
-                                         {"data", required_argument, NULL, 'd'},
-                                         {"trace", required_argument, NULL, 't'},
-                                         {NULL, 0, NULL, 0}};
+  static const struct option names[] = {{"keys", required_argument, NULL, 'k'},
+                                        {"rank", required_argument, NULL, 'r'},
+                                        {"data", required_argument, NULL, 'd'},
+                                        {"trace", required_argument, NULL, 't'},
+                                        {NULL, 0, NULL, 0}};
   const char* wanted = NULL;
   opterr = 0;
-  for (int name = 0; (name = getopt_long(argc, argv, "", kNames, NULL)) != -1;) {
+  for (int name = 0; (name = getopt_long(argc, argv, "", names, NULL)) != -1;) {
     if (name == '?') return 0;
     if (name == 'k') options->keys = parse_count(optarg);
     if (name == 'r') wanted = optarg;
@@ -97,7 +97,9 @@ int main(int argc, char** argv) {
     return kExitBadInput;
   }
   FILE* trace = NULL;
-  if (rank == 0 && options.trace != NULL && (trace = fopen(options.trace, "w")) == NULL) {
+  const int traces = rank == 0 && options.trace != NULL;
+  if (traces) trace = fopen(options.trace, "w");
+  if (traces && trace == NULL) {
     perror(options.trace);
     MPI_Abort(MPI_COMM_WORLD, kExitBadInput);
   }

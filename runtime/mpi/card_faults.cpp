@@ -34,8 +34,8 @@ bool errors_are_fatal(MPI_Comm handle) {
 }
 
 int error_code(const card::CardFault& fault) {
-  static const int kCode = add_error(std::string("tutti: ") + fault.what());
-  return kCode;
+  static const int own_code = add_error(std::string("tutti: ") + fault.what());
+  return own_code;
 }
 
 int raise_fault(MPI_Comm handle, const card::CardFault& fault) {

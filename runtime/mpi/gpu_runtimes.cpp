@@ -97,8 +97,8 @@ void look_for() {
   if (loaded<Runtime> != nullptr) return;
   void* library = dlopen(Runtime::kLibrary, RTLD_LAZY | RTLD_NOLOAD);
   if (Runtime runtime{}; library != nullptr && runtime.bind_all(library)) {
-    static const Runtime kFound = runtime;
-    loaded<Runtime> = &kFound;
+    static const Runtime found = runtime;
+    loaded<Runtime> = &found;
   }
   dlerror();  // Leaves no message of ours for the program to find.
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <ctime>
 #include <numeric>
+#include <string>
 
 #include "collectives/irregular/generators.hpp"
 #include "collectives/irregular/planner.hpp"
@@ -29,8 +30,8 @@ int main() {
         best = std::min(best, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
       }
       std::printf("%-8s%-11s%8.2f ms%6zu steps\n",
-                  kPatternNames.at(static_cast<size_t>(pattern)).data(),
-                  exchange_method_name(method).data(), best, moves);
+                  std::string(kPatternNames.at(static_cast<size_t>(pattern))).c_str(),
+                  std::string(exchange_method_name(method)).c_str(), best, moves);
     }
   }
 }

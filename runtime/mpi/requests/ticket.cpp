@@ -89,8 +89,8 @@ int start_host_request(Ticket* ticket, MPI_Request* handle) {
 }  // namespace
 
 const MPI_Status& Ticket::empty_status() {
-  static const MPI_Status kStatus = make_empty_status();
-  return kStatus;
+  static const MPI_Status status = make_empty_status();
+  return status;
 }
 
 std::shared_ptr<Ticket> Ticket::issue(std::shared_ptr<const core::Request> work,

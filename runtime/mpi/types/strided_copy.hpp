@@ -6,11 +6,11 @@
 
 namespace tutti::mpi {
 
-// The first and the last kBytes of a run, which may overlap.
-template <size_t kBytes>
+// The first and the last Bytes of a run, which may overlap.
+template <size_t Bytes>
 void copy_ends(std::byte* to, const std::byte* from, size_t bytes) {
-  std::memcpy(to, from, kBytes);
-  std::memcpy(to + bytes - kBytes, from + bytes - kBytes, kBytes);
+  std::memcpy(to, from, Bytes);
+  std::memcpy(to + bytes - Bytes, from + bytes - Bytes, Bytes);
 }
 
 // Of at least one byte.

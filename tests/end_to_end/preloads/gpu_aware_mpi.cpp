@@ -5,9 +5,9 @@
 namespace {
 
 void* contents(const void* address) {
-  static const auto kFind =
+  static const auto find =
       reinterpret_cast<void* (*)(const void*)>(dlsym(RTLD_DEFAULT, "mock_gpu_contents"));
-  return kFind != nullptr ? kFind(address) : const_cast<void*>(address);
+  return find != nullptr ? find(address) : const_cast<void*>(address);
 }
 
 template <class Routine>

@@ -67,8 +67,9 @@ void make(Operation /*operation*/, uint64_t bits, bool /*tame*/, Located<Value>&
 
 template <std::integral Value>
 Value fold(Operation operation, Value left, Value right) {
-  const auto one = static_cast<uint64_t>(left);
-  const auto other = static_cast<uint64_t>(right);
+  // The unary plus says that a char here is a number.
+  const auto one = static_cast<uint64_t>(+left);
+  const auto other = static_cast<uint64_t>(+right);
   switch (operation) {
     case kSum: return static_cast<Value>(one + other);
     case kProd: return static_cast<Value>(static_cast<uint64_t>(one * other));

@@ -12,15 +12,15 @@ namespace {
 std::vector<const Shape*> shapes_in_use;
 thread_local bool is_programs_thread = false;
 
-template <Operation kOperation>
+template <Operation Which>
 void apply(void* left, void* right, int* items, MPI_Datatype* type) {
   if (!is_programs_thread) fail("a user's operation ran on another thread");
   const auto found = std::ranges::find(shapes_in_use, *type, &Shape::type);
   if (found == shapes_in_use.end()) fail("a user's operation got a type that is not the call's");
   const Shape& shape = **found;
-  const Element& element = element_of_users(kOperation);
+  const Element& element = element_of_users(Which);
   for (size_t index = 0; index < *items * shape.offsets.size(); ++index) {
-    element.fold(kOperation, static_cast<std::byte*>(left) + shape.offset(index),
+    element.fold(Which, static_cast<std::byte*>(left) + shape.offset(index),
                  static_cast<std::byte*>(right) + shape.offset(index));
   }
 }

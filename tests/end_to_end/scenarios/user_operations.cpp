@@ -74,27 +74,27 @@ void check_sizes(const Case& it, MPI_Datatype datatype, MPI_Op operation, int lo
 
 // Maps x -> scale * x + shift, whose composition does not commute. The datatype may leave out
 // `own`.
-template <size_t kMaps, bool kHasGap>
+template <size_t Maps, bool HasGap>
 struct Compositions {
   struct Element {
     bool operator==(const Element&) const = default;
 
-    std::array<uint32_t, kMaps> scales;
+    std::array<uint32_t, Maps> scales;
     uint32_t own;
-    std::array<uint32_t, kMaps> shifts;
+    std::array<uint32_t, Maps> shifts;
   };
 
   static Element blank() { return {{}, 77, {}}; }
   static Element value(int rank, int index) {
     Element element = blank();
-    for (uint32_t map = 0; map < kMaps; ++map) {
+    for (uint32_t map = 0; map < Maps; ++map) {
       element.scales[map] = 2 * (rank + index + map) + 3;
       element.shifts[map] = 1000 * rank + index;
     }
     return element;
   }
   static Element fold(const Element& left, Element right) {
-    for (size_t map = 0; map < kMaps; ++map) {
+    for (size_t map = 0; map < Maps; ++map) {
       right.shifts[map] += right.scales[map] * left.shifts[map];
       right.scales[map] *= left.scales[map];
     }
@@ -114,17 +114,17 @@ struct Compositions {
     for (int index = 0; index < *count; ++index) {
       right[index] = fold(left[index], right[index]);
       left[index] = {};
-      if (kHasGap) right[index].own = 0;
+      if (HasGap) right[index].own = 0;
     }
   }
 
   static void check(int longest) {
-    if (kHasGap) {
+    if (HasGap) {
       // Packed in another order than it lies in memory.
-      const int places[] = {kMaps + 1, 0};
-      MPI_Type_create_indexed_block(2, kMaps, places, MPI_UINT32_T, &datatype);
+      const int places[] = {Maps + 1, 0};
+      MPI_Type_create_indexed_block(2, Maps, places, MPI_UINT32_T, &datatype);
     } else {
-      MPI_Type_contiguous(2 * kMaps + 1, MPI_UINT32_T, &datatype);
+      MPI_Type_contiguous(2 * Maps + 1, MPI_UINT32_T, &datatype);
     }
     MPI_Type_commit(&datatype);
     MPI_Op operation = MPI_OP_NULL;

@@ -14,13 +14,13 @@ namespace {
 using Bytes = std::vector<std::byte>;
 
 void start_mpi() {
-  static const int kProvided = [] {
+  static const int level = [] {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
     std::atexit([] { MPI_Finalize(); });
     return provided;
   }();
-  REQUIRE(kProvided == MPI_THREAD_MULTIPLE);
+  REQUIRE(level == MPI_THREAD_MULTIPLE);
 }
 
 MPI_Datatype committed_vector(int count, int length, int stride, MPI_Datatype part) {

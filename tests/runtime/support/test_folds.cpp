@@ -23,20 +23,20 @@ bool partly_overlap(const std::byte* one, const std::byte* other, size_t bytes) 
   return one != other && std::less{}(one, other + bytes) && std::less{}(other, one + bytes);
 }
 
-template <typename Element, size_t kBytes = sizeof(Element)>
+template <typename Element, size_t Bytes = sizeof(Element)>
 void add(const void* /*context*/, const std::byte* left, const std::byte* right, std::byte* result,
          size_t bytes) {
-  if (bytes % kBytes != 0) throw std::runtime_error("a fold of a part of an element");
+  if (bytes % Bytes != 0) throw std::runtime_error("a fold of a part of an element");
   if (partly_overlap(left, result, bytes) || partly_overlap(right, result, bytes)) {
     throw std::runtime_error("a fold whose result overlaps a part of an operand");
   }
-  for (size_t offset = 0; offset < bytes; offset += kBytes) {
+  for (size_t offset = 0; offset < bytes; offset += Bytes) {
     Element first{};
     Element second{};
-    std::memcpy(&first, left + offset, kBytes);
-    std::memcpy(&second, right + offset, kBytes);
+    std::memcpy(&first, left + offset, Bytes);
+    std::memcpy(&second, right + offset, Bytes);
     const Element sum = first + second;
-    std::memcpy(result + offset, &sum, kBytes);
+    std::memcpy(result + offset, &sum, Bytes);
   }
 }
 
