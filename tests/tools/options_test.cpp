@@ -1,4 +1,4 @@
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 
 #include "collectives/input_error.hpp"
 #include "tests/support/catch.hpp"

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "collectives/input_error.hpp"
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 
 namespace tutti::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 
 namespace tutti::bench {
 namespace {

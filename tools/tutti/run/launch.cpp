@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "collectives/input_error.hpp"
+#include "collectives/sizes.hpp"
 #include "runtime/core/injection.hpp"
 #include "runtime/core/message.hpp"
 #include "runtime/core/report_file.hpp"
@@ -19,7 +20,6 @@
 #include "sim/engine.hpp"
 #include "sim/fabric_file.hpp"
 #include "sim/profile.hpp"
-#include "tools/tutti/options.hpp"
 #include "tools/tutti/run/detection.hpp"
 #include "tools/tutti/run/job_folder.hpp"
 #include "tools/tutti/run/launchers.hpp"

@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "collectives/input_error.hpp"
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 #include "tools/tutti/sim/matrix_reader.hpp"
 
 namespace tutti::cli {

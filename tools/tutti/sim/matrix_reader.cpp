@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "collectives/input_error.hpp"
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 #include "tools/tutti/sim/csv.hpp"
 
 namespace tutti::cli {

@@ -11,8 +11,8 @@
 #include <string>
 
 #include "collectives/input_error.hpp"
+#include "collectives/sizes.hpp"
 #include "runtime/card/device.hpp"
-#include "tools/tutti/options.hpp"
 #include "tools/tutti/sim/host_plan.hpp"
 #include "tools/tutti/sim/layout.hpp"
 #include "tools/tutti/sim/reflective.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 #include "tools/tutti/sim/report.hpp"
 
 namespace tutti::cli {

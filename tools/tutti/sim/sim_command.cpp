@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "collectives/irregular/generators.hpp"
-#include "tools/tutti/options.hpp"
+#include "collectives/sizes.hpp"
 #include "tools/tutti/sim/report.hpp"
 #include "tools/tutti/sim/sim_options.hpp"
 

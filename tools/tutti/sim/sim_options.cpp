@@ -7,9 +7,9 @@
 #include <span>
 
 #include "collectives/input_error.hpp"
+#include "collectives/sizes.hpp"
 #include "sim/fabric_file.hpp"
 #include "sim/reflective_ring.hpp"
-#include "tools/tutti/options.hpp"
 #include "tools/tutti/sim/host_plan.hpp"
 #include "tools/tutti/sim/matrix_options.hpp"
 #include "tools/tutti/sim/memory_budget.hpp"
