@@ -75,9 +75,9 @@ void Call::choose_operation(Random& shared) {
     element_ = &element_of_users(operation_);
     common_shape_ = random_shape(*element_, granule_, shared);
     // The host MPIs' own algorithms overrun their buffers on these.
-    const bool is_trouble =
-        kIsMpich ? routine_ == kReduceScatterBlock && operation_ == Operation::kUserCompose
-                 : std::ranges::min(common_shape_->offsets) < 0;
+    const bool scatters = routine_ == kReduceScatterBlock || routine_ == kReduceScatter;
+    const bool is_trouble = kIsMpich ? scatters && operation_ == Operation::kUserCompose
+                                     : std::ranges::min(common_shape_->offsets) != 0;
     if (tame_ && is_trouble) common_shape_ = basic_shape(*element_);
   } else {
     operation_ = element_->operations[shared.below(element_->operations.size())];
